@@ -4,10 +4,6 @@
 % To give a board, paste a fact neg(G) or pos(G) for each cell at the top of this
 % file. GNU Prolog needs the neg facts together, as it drops scattered clauses.
 
-% Without these, a board with no neg fact or no pos fact would be an error.
-:- dynamic(neg/1).
-:- dynamic(pos/1).
-
 :- initialization(main).
 
 % cell(?G, ?Row, ?Column)
@@ -22,13 +18,16 @@ sample_neg(g23).
 sample_neg(g32).
 sample_neg(g33).
 
-board_given :- neg(_).
-board_given :- pos(_).
+% marked(?G, ?Mark): the given board has this fact. It may have no neg fact or no
+% pos fact, so ask before calling either. A dynamic declaration would not do: it
+% would follow the pasted facts, and GNU Prolog would then forget them.
+marked(G, neg) :- current_predicate(neg/1), neg(G).
+marked(G, pos) :- current_predicate(pos/1), pos(G).
 
 % negative(+G): G is a neg cell of the given board, or else of the sample.
 negative(G) :-
-    (   board_given
-    ->  once(neg(G))
+    (   marked(_, _)
+    ->  once(marked(G, neg))
     ;   sample_neg(G)
     ).
 
