@@ -56,7 +56,8 @@ prepare(Parameters, Body, Arguments, Goal, Extra) :-
     ;   length(Names, Wanted),
         length(Arguments, Given),
         Wanted > Given,
-        domain_error(lambda_parameters, Parameters>>Body)
+        strip_module(Body, Module, Plain),
+        domain_error(lambda_parameters, Parameters>>(Module:Plain))
     ).
 
 bind([], Extra, Extra).
