@@ -1,0 +1,158 @@
+//! Splits text into tokens. A bad token is a token too, so that reading can go on after it.
+
+use crate::characters::{is_alphanumeric, is_layout, is_symbol, starts_name, starts_variable};
+use crate::number::number;
+use crate::quoted::{Lexed, quoted};
+use crate::{Dialect, Numeral, Problem, Span};
+use nom::Parser;
+use nom::bytes::complete::take_while;
+use std::borrow::Cow;
+
+/// The kinds of token.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum TokenKind<'a> {
+    /// A name, quoted or not.
+    Name(Cow<'a, str>),
+    /// A variable.
+    Variable(&'a str),
+    /// A number, without a sign.
+    Number(Numeral<'a>),
+    /// Text in double quotes.
+    DoubleQuoted(Cow<'a, str>),
+    /// Text in back quotes.
+    BackQuoted(Cow<'a, str>),
+    /// One of `( ) [ ] { } , |`.
+    Punctuation(char),
+    /// The full stop that ends a clause.
+    End,
+    /// Text that is no token.
+    Invalid(Problem),
+}
+
+/// A token and its place in the text.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Token<'a> {
+    /// What it is.
+    pub kind: TokenKind<'a>,
+    /// Where it is.
+    pub span: Span,
+}
+
+/// An iterator over the tokens of a text.
+#[derive(Clone, Debug)]
+pub struct Lexer<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) dialect: Dialect,
+    /// Whether quoted text may run over the end of a line.
+    pub(crate) multiline: bool,
+    rest: &'a str,
+}
+
+impl<'a> Lexer<'a> {
+    /// Reads `text` from the byte `offset`. A `#!` line at the very start is skipped.
+    pub fn new(text: &'a str, offset: usize, dialect: Dialect) -> Self {
+        let mut rest = text.get(offset..).unwrap_or("");
+        if offset == 0 && rest.starts_with("#!") {
+            rest = run(rest, |c| c != '\n').0;
+        }
+        Self { text, dialect, multiline: dialect != Dialect::Iso, rest }
+    }
+
+    /// The offset just past the last token.
+    pub fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
+    /// Skips layout and comments, but stops at a comment that is never closed.
+    fn skip_layout(&mut self) {
+        loop {
+            self.rest = match self.rest.as_bytes() {
+                [b' ' | b'\n' | b'\t', ..] => &self.rest[1..],
+                [b'%', ..] => run(self.rest, |c| c != '\n').0,
+                [b'/', b'*', ..] => match after_comment(&self.rest[2..], self.dialect) {
+                    Some(rest) => rest,
+                    None => return,
+                },
+                [b'!'..=b'~', ..] => return,
+                _ => match self.rest.strip_prefix(is_layout) {
+                    Some(rest) => rest,
+                    None => return,
+                },
+            };
+        }
+    }
+
+    #[inline]
+    fn token(&self, first: char) -> Lexed<'a, TokenKind<'a>> {
+        let (input, after) = (self.rest, &self.rest[first.len_utf8()..]);
+        let name = |(rest, text): (_, &'a str)| (rest, Ok(TokenKind::Name(text.into())));
+        match first {
+            '(' | ')' | '[' | ']' | '{' | '}' | ',' | '|' => {
+                (after, Ok(TokenKind::Punctuation(first)))
+            }
+            '!' | ';' => name((after, &input[..1])),
+            '0'..='9' => {
+                let (rest, numeral) = number(input, self.dialect);
+                (rest, numeral.map(TokenKind::Number))
+            }
+            '\'' | '"' | '`' => {
+                let (rest, text) = quoted(after, first, self.dialect, self.multiline);
+                let kind = |text| match first {
+                    '\'' => TokenKind::Name(text),
+                    '"' => TokenKind::DoubleQuoted(text),
+                    _ => TokenKind::BackQuoted(text),
+                };
+                (rest, text.map(kind))
+            }
+            '.' if after.chars().next().is_none_or(|c| c == '%' || is_layout(c)) => {
+                (after, Ok(TokenKind::End))
+            }
+            '/' if after.starts_with('*') => ("", Err(Problem::UnclosedComment)),
+            _ if starts_name(first) => name(run(input, is_alphanumeric)),
+            _ if starts_variable(first) => {
+                let (rest, text) = run(input, is_alphanumeric);
+                (rest, Ok(TokenKind::Variable(text)))
+            }
+            _ if is_symbol(first) => name(run(input, is_symbol)),
+            _ => (after, Err(Problem::IllegalCharacter)),
+        }
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token<'a>> {
+        self.skip_layout();
+        let start = self.offset();
+        let (rest, kind) = self.token(self.rest.chars().next()?);
+        self.rest = rest;
+        Some(Token {
+            kind: kind.unwrap_or_else(TokenKind::Invalid),
+            span: Span { start, end: self.offset() },
+        })
+    }
+}
+
+/// The text after the longest run of characters in a class, and that run.
+#[inline]
+fn run(input: &str, class: impl Fn(char) -> bool) -> (&str, &str) {
+    take_while::<_, _, ()>(class).parse(input).unwrap_or((input, ""))
+}
+
+/// The text after a block comment. SWI-Prolog nests comments and the standard does not, so a
+/// comment nests only if its inner ones are balanced; programs written for either then load.
+fn after_comment(inside: &str, dialect: Dialect) -> Option<&str> {
+    let (first, after_first) = inside.split_once("*/")?;
+    let mut open = if dialect == Dialect::Iso { 0 } else { first.matches("/*").count() };
+    let mut rest = after_first;
+    while open > 0 {
+        let Some((skipped, after)) = rest.split_once("*/") else { return Some(after_first) };
+        open = open + skipped.matches("/*").count() - 1;
+        rest = after;
+    }
+    Some(rest)
+}
