@@ -1,0 +1,196 @@
+//! The table of evaluable functions.
+
+use super::Evaluator;
+use super::Operation::{
+    self, Add, And, FloorQuotient, Modulo, Multiply, Or, Quotient, Remainder, Subtract, Xor,
+};
+use super::exact::zero_divisor;
+use super::real::{error_function, extreme, log_gamma, undefined};
+use crate::term::Number::{self, Float, Integer};
+use crate::term::{Cell, Outcome};
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
+use std::cmp::Ordering::{Equal, Greater, Less};
+use std::f64::consts;
+use std::sync::OnceLock;
+use std::time::UNIX_EPOCH;
+
+type Run = fn(&mut Evaluator, &[Number]) -> Outcome<Number>;
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub(crate) name: &'static str,
+    pub(crate) arity: usize,
+    pub(super) run: Run,
+}
+
+impl Function {
+    pub(crate) fn named(name: &str, arity: usize) -> Option<&'static Self> {
+        static INDEX: OnceLock<FxHashMap<&str, [Option<&Function>; 4]>> = OnceLock::new();
+        let index = INDEX.get_or_init(|| {
+            let mut index = FxHashMap::<_, [_; 4]>::with_capacity_and_hasher(
+                FUNCTIONS.len(),
+                Default::default(),
+            );
+            for function in FUNCTIONS {
+                index.entry(function.name).or_default()[function.arity] = Some(function);
+            }
+            index
+        });
+        *index.get(name)?.get(arity)?
+    }
+}
+
+const fn row(name: &'static str, arity: usize, run: Run) -> Function {
+    Function { name, arity, run }
+}
+
+pub(crate) static FUNCTIONS: &[Function] = &[
+    row("+", 2, |e, n| e.ring(Add, n)),
+    row("-", 2, |e, n| e.ring(Subtract, n)),
+    row("*", 2, |e, n| e.ring(Multiply, n)),
+    row("/", 2, |e, n| e.divide(n)),
+    row("+", 1, |_, n| Ok(n[0].clone())),
+    row("eval", 1, |_, n| Ok(n[0].clone())),
+    row("-", 1, negate),
+    row("abs", 1, absolute),
+    row("sign", 1, sign),
+    row("min", 2, |_, n| Ok(extreme(n, Less))),
+    row("max", 2, |_, n| Ok(extreme(n, Greater))),
+    row("succ", 1, |e, n| Ok((&*e.integer(&n[0])? + IBig::ONE).into())),
+    row("plus", 2, |e, n| e.ring(Add, n)),
+    row("**", 2, |e, n| e.power(n, true)),
+    row("^", 2, |e, n| e.power(n, false)),
+    row("//", 2, |e, n| e.integral(Quotient, n)),
+    row("div", 2, |e, n| e.integral(FloorQuotient, n)),
+    row("mod", 2, |e, n| e.integral(Modulo, n)),
+    row("rem", 2, |e, n| e.integral(Remainder, n)),
+    row("gcd", 2, |e, n| Ok(e.divisor(n)?.into())),
+    row("lcm", 2, |e, n| e.multiple(n)),
+    row("powm", 3, |e, n| e.modular_power(n)),
+    row("isqrt", 1, |e, n| e.square_root(&n[0])),
+    row("/\\", 2, |e, n| e.integral(And, n)),
+    row("\\/", 2, |e, n| e.integral(Or, n)),
+    row("xor", 2, |e, n| e.integral(Xor, n)),
+    row("\\", 1, |e, n| Ok((!&*e.integer(&n[0])?).into())),
+    row("<<", 2, |e, n| e.shift(n, true)),
+    row(">>", 2, |e, n| e.shift(n, false)),
+    row("msb", 1, |e, n| e.bits(&n[0], 1, |value| value.bit_len() - 1)),
+    row("lsb", 1, |e, n| e.bits(&n[0], 1, |value| value.trailing_zeros().unwrap_or(0))),
+    row("popcount", 1, |e, n| e.bits(&n[0], 0, |value| value.count_ones())),
+    row("getbit", 2, |e, n| e.bit(n)),
+    row("rdiv", 2, rational_quotient),
+    row("rational", 1, |_, n| Ok(n[0].to_rational().ok_or_else(undefined)?.into())),
+    row("rationalize", 1, rationalize),
+    row("numerator", 1, |e, n| Ok(e.rational(&n[0])?.into_parts().0.into())),
+    row("denominator", 1, |e, n| Ok(IBig::from(e.rational(&n[0])?.into_parts().1).into())),
+    row("float", 1, |e, n| e.real(&n[0], |x| x)),
+    row("integer", 1, |e, n| e.round(&n[0])),
+    row("round", 1, |e, n| e.round(&n[0])),
+    row("truncate", 1, |e, n| e.rounded(&n[0], f64::trunc, RBig::trunc)),
+    row("trunc", 1, |e, n| e.rounded(&n[0], f64::trunc, RBig::trunc)),
+    row("floor", 1, |e, n| e.rounded(&n[0], f64::floor, RBig::floor)),
+    row("ceiling", 1, |e, n| e.rounded(&n[0], f64::ceil, RBig::ceil)),
+    row("ceil", 1, |e, n| e.rounded(&n[0], f64::ceil, RBig::ceil)),
+    row("float_integer_part", 1, |e, n| part(e, &n[0], f64::trunc, |x| x.trunc().into())),
+    row("float_fractional_part", 1, |e, n| part(e, &n[0], f64::fract, RBig::fract)),
+    row("copysign", 2, |e, n| Ok(Float(e.float(&n[0])?.copysign(e.float(&n[1])?)))),
+    row("nexttoward", 2, next_toward),
+    row("sqrt", 1, |e, n| e.real(&n[0], f64::sqrt)),
+    row("exp", 1, |e, n| e.real(&n[0], f64::exp)),
+    row("log", 1, |e, n| e.logarithm(&n[0], f64::ln).map(Float)),
+    row("log2", 1, |e, n| e.logarithm(&n[0], f64::log2).map(Float)),
+    row("log10", 1, |e, n| e.logarithm(&n[0], f64::log10).map(Float)),
+    row("log", 2, |e, n| Ok(Float(e.logarithm(&n[1], f64::ln)? / e.logarithm(&n[0], f64::ln)?))),
+    row("sin", 1, |e, n| e.real(&n[0], f64::sin)),
+    row("cos", 1, |e, n| e.real(&n[0], f64::cos)),
+    row("tan", 1, |e, n| e.real(&n[0], f64::tan)),
+    row("cot", 1, |e, n| e.real(&n[0], |x| 1.0 / x.tan())),
+    row("asin", 1, |e, n| e.real(&n[0], f64::asin)),
+    row("acos", 1, |e, n| e.real(&n[0], f64::acos)),
+    row("atan", 1, |e, n| e.real(&n[0], f64::atan)),
+    row("acot", 1, |e, n| e.real(&n[0], |x| x.recip().atan())),
+    row("atan", 2, |e, n| e.angle(n)),
+    row("atan2", 2, |e, n| e.angle(n)),
+    row("sinh", 1, |e, n| e.real(&n[0], f64::sinh)),
+    row("cosh", 1, |e, n| e.real(&n[0], f64::cosh)),
+    row("tanh", 1, |e, n| e.real(&n[0], f64::tanh)),
+    row("asinh", 1, |e, n| e.real(&n[0], f64::asinh)),
+    row("acosh", 1, |e, n| e.real(&n[0], f64::acosh)),
+    row("atanh", 1, |e, n| e.real(&n[0], f64::atanh)),
+    row("lgamma", 1, |e, n| e.real(&n[0], log_gamma)),
+    row("erf", 1, |e, n| e.real(&n[0], |x| error_function(x).0)),
+    row("erfc", 1, |e, n| e.real(&n[0], |x| error_function(x).1)),
+    row("pi", 0, |_, _| Ok(Float(consts::PI))),
+    row("e", 0, |_, _| Ok(Float(consts::E))),
+    row("inf", 0, |_, _| Ok(Float(f64::INFINITY))),
+    row("nan", 0, |_, _| Ok(Float(f64::NAN))),
+    row("epsilon", 0, |_, _| Ok(Float(f64::EPSILON))),
+    row("max_integer", 0, |_, _| Ok(Integer(i64::MAX))),
+    row("min_integer", 0, |_, _| Ok(Integer(i64::MIN))),
+    row("max_tagged_integer", 0, |_, _| Ok(Integer(Cell::MAX_INTEGER))),
+    row("min_tagged_integer", 0, |_, _| Ok(Integer(-Cell::MAX_INTEGER - 1))),
+    row("random", 1, |e, n| e.random_below(&n[0])),
+    row("random_float", 0, |e, _| Ok(Float(e.state.random.float()))),
+    row("cputime", 0, |e, _| Ok(Float(e.state.started.elapsed().as_secs_f64()))),
+    row("realtime", 0, |_, _| {
+        Ok(Integer(UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64)))
+    }),
+];
+
+fn negate(evaluator: &mut Evaluator, numbers: &[Number]) -> Outcome<Number> {
+    evaluator.ring(Operation::Multiply, &[numbers[0].clone(), Integer(-1)])
+}
+
+fn absolute(evaluator: &mut Evaluator, numbers: &[Number]) -> Outcome<Number> {
+    match &numbers[0] {
+        Float(value) => Ok(Float(value.abs())),
+        number if number.is_negative() => negate(evaluator, numbers),
+        number => Ok(number.clone()),
+    }
+}
+
+fn sign(_: &mut Evaluator, numbers: &[Number]) -> Outcome<Number> {
+    Ok(match (&numbers[0], numbers[0].compare(&Integer(0))) {
+        (number, None | Some(Equal)) => number.clone(),
+        (Float(value), _) => Float(value.signum()),
+        (_, Some(order)) => Integer(order as i64),
+    })
+}
+
+fn rational_quotient(evaluator: &mut Evaluator, numbers: &[Number]) -> Outcome<Number> {
+    let (a, b) = evaluator.rationals(numbers)?;
+    if b.is_zero() { Err(zero_divisor()) } else { Ok((a / b).into()) }
+}
+
+fn rationalize(_: &mut Evaluator, numbers: &[Number]) -> Outcome<Number> {
+    match numbers[0] {
+        Float(value) if value.fract() != 0.0 => {
+            Ok(RBig::simplest_from_f64(value).ok_or_else(undefined)?.into())
+        }
+        ref number => Ok(number.to_rational().ok_or_else(undefined)?.into()),
+    }
+}
+
+fn part(
+    evaluator: &mut Evaluator,
+    number: &Number,
+    float: fn(f64) -> f64,
+    exact: fn(&RBig) -> RBig,
+) -> Outcome<Number> {
+    if matches!(number, Float(_)) || evaluator.heap.is_iso() {
+        return evaluator.real(number, float);
+    }
+    Ok(exact(&evaluator.rational(number)?).into())
+}
+
+fn next_toward(evaluator: &mut Evaluator, numbers: &[Number]) -> Outcome<Number> {
+    let (from, to) = (evaluator.float(&numbers[0])?, evaluator.float(&numbers[1])?);
+    Ok(Float(match from.partial_cmp(&to) {
+        Some(Less) => from.next_up(),
+        Some(Greater) => from.next_down(),
+        _ => to,
+    }))
+}

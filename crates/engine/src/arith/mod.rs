@@ -1,0 +1,161 @@
+//! Arithmetic: the evaluable functions, and the evaluation of expressions on the heap.
+
+mod exact;
+mod functions;
+mod operation;
+mod random;
+mod real;
+
+pub(crate) use functions::{FUNCTIONS, Function};
+pub(crate) use operation::Operation;
+pub(crate) use random::Random;
+
+use crate::term::{Cell, Exception, Heap, Number, Outcome, View};
+use std::time::Instant;
+
+/// What evaluation needs besides the heap.
+#[derive(Clone, Debug)]
+pub(crate) struct Arithmetic {
+    pub(crate) random: Random,
+    pub(crate) prefer_rationals: bool,
+    /// When the engine was made, for `cputime`.
+    pub(crate) started: Instant,
+}
+
+/// What an evaluable function works with.
+pub(crate) struct Evaluator<'a> {
+    pub(crate) heap: &'a mut Heap,
+    pub(crate) state: &'a mut Arithmetic,
+}
+
+enum Task {
+    Evaluate(Cell),
+    Apply(&'static Function),
+}
+
+impl Default for Arithmetic {
+    fn default() -> Self {
+        Self { random: Random::default(), prefer_rationals: false, started: Instant::now() }
+    }
+}
+
+impl Evaluator<'_> {
+    pub(crate) fn evaluate(&mut self, expression: Cell) -> Outcome<Number> {
+        if let Some(number) = self.heap.number(expression) {
+            return Ok(number);
+        }
+        match self.small(expression, 6) {
+            Some(value) => Ok(Number::Integer(value)),
+            None => self.evaluate_any(expression),
+        }
+    }
+
+    /// A shallow expression over small integers, which is most, needs no stacks.
+    fn small(&self, expression: Cell, depth: u8) -> Option<i64> {
+        match self.heap.view(expression) {
+            View::Integer(value) => Some(value),
+            View::Compound(name, arguments) if arguments.len() == 2 && depth > 0 => {
+                let operation = Operation::named(self.heap.atoms.text(name), 2)?;
+                let left = self.small(self.heap.cells[arguments.start], depth - 1)?;
+                operation
+                    .on_integers(left, self.small(self.heap.cells[arguments.start + 1], depth - 1)?)
+            }
+            _ => None,
+        }
+    }
+
+    fn evaluate_any(&mut self, expression: Cell) -> Outcome<Number> {
+        let (mut tasks, mut values) = (vec![Task::Evaluate(expression)], Vec::new());
+        let mut depth_to_check = 1 << 12;
+        while let Some(task) = tasks.pop() {
+            self.heap.meter.charge(1)?;
+            let term = match task {
+                Task::Evaluate(term) => self.heap.resolve(term),
+                Task::Apply(function) => {
+                    let base = values.len() - function.arity;
+                    let result = self.apply(function, &values[base..])?;
+                    values.truncate(base);
+                    values.push(result);
+                    continue;
+                }
+            };
+            if let Some(number) = self.heap.number(term) {
+                self.heap.reserve(
+                    number.words().saturating_mul(values.len() + 1)
+                        * usize::from(number.words() > 1),
+                )?;
+                values.push(number);
+            } else if let Some(character) = self.single_character(term)? {
+                values.push(Number::Integer(u32::from(character).into()));
+            } else if let Some((name, arguments)) = self.heap.parts(term) {
+                let Some(function) = Function::named(self.heap.atoms.text(name), arguments.len())
+                else {
+                    return Err(Exception::type_error(
+                        "evaluable",
+                        self.heap.indicator(name, arguments.len()),
+                    ));
+                };
+                tasks.push(Task::Apply(function));
+                tasks.extend(
+                    arguments.rev().map(|address| Task::Evaluate(self.heap.cells[address])),
+                );
+                if tasks.len() > depth_to_check {
+                    depth_to_check = usize::MAX;
+                    self.refuse_cycles(expression)?;
+                }
+            } else {
+                return Err(Exception::expected("evaluable", term));
+            }
+        }
+        values.pop().ok_or_else(Exception::instantiation)
+    }
+
+    fn refuse_cycles(&mut self, expression: Cell) -> Outcome<()> {
+        if self.heap.cycles(expression).is_empty() {
+            Ok(())
+        } else {
+            Err(Exception::type_error("expression", expression))
+        }
+    }
+
+    /// SWI-Prolog evaluates `"a"`, `[a]` and `[0'a]` to the character's code.
+    fn single_character(&mut self, term: Cell) -> Outcome<Option<char>> {
+        let only = |text: &str| text.parse::<char>().ok();
+        if let Some(text) = term.as_string() {
+            return only(self.heap.atoms.text(text))
+                .map(Some)
+                .ok_or_else(|| Exception::type_error("character", term));
+        }
+        match self.heap.arguments(term, crate::term::Atom::DOT) {
+            None => Ok(None),
+            Some([item, Cell::NIL]) => {
+                let code = item.as_small().and_then(|code| char::from_u32(code.try_into().ok()?));
+                let found = code.or_else(|| only(self.heap.atom_text(item)?));
+                found.map(Some).ok_or_else(|| Exception::expected("character", item))
+            }
+            Some(_) => Err(Exception::type_error("[]", term)),
+        }
+    }
+
+    /// Applies `function`, and turns a float that has newly become infinite or NaN into an error.
+    pub(crate) fn apply(&mut self, function: &Function, arguments: &[Number]) -> Outcome<Number> {
+        let result = (function.run)(self, arguments)?;
+        let given = |test: fn(f64) -> bool| {
+            arguments.is_empty()
+                || arguments.iter().any(|number| matches!(number, Number::Float(x) if test(*x)))
+        };
+        match result {
+            Number::Float(x) if x.is_nan() && !given(f64::is_nan) => {
+                Err(Exception::evaluation("undefined"))
+            }
+            Number::Float(x) if x.is_infinite() && !given(f64::is_infinite) => {
+                Err(Exception::evaluation("float_overflow"))
+            }
+            _ => Ok(result),
+        }
+    }
+
+    fn wrong_type(&mut self, expected: &'static str, number: &Number) -> Exception {
+        Exception::type_error(expected, self.heap.put_number(number))
+    }
+}

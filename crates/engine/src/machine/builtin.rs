@@ -1,0 +1,27 @@
+//! How a predicate written in Rust is declared.
+
+use super::Machine;
+use crate::term::{Cell, Outcome};
+
+/// The dereferenced arguments of a built-in; those beyond its arity mean nothing.
+pub(crate) type Arguments = [Cell; 8];
+
+/// A predicate that succeeds at most once. It never calls Prolog and the collector never runs
+/// inside it, so the cells that it holds stay valid until it returns, and no longer.
+#[derive(Debug)]
+pub(crate) struct Builtin {
+    /// Such as `atom_length(+Atom, ?Length)`. The sign `:` marks a module-sensitive argument.
+    pub(crate) signature: &'static str,
+    pub(crate) help: &'static str,
+    pub(crate) run: fn(&mut Machine, &Arguments) -> Outcome<bool>,
+}
+
+impl Builtin {
+    pub(crate) const fn new(
+        signature: &'static str,
+        help: &'static str,
+        run: fn(&mut Machine, &Arguments) -> Outcome<bool>,
+    ) -> Self {
+        Self { signature, help, run }
+    }
+}

@@ -1,0 +1,81 @@
+//! Source texts, places in them, and diagnostics about those places.
+
+mod diagnostic;
+
+pub use diagnostic::{Diagnostic, Location, Severity};
+
+use crate::term::Shared;
+use prolog_rs_parser::{Operators, Span};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) type SourceId = u32;
+
+/// Where a clause or a query starts. Its text is read again when spans or names are needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Position {
+    pub(crate) source: SourceId,
+    pub(crate) offset: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SourceText {
+    /// What messages call it.
+    pub(crate) name: Arc<str>,
+    pub(crate) text: Arc<String>,
+    /// The file that it came from, as a canonical path.
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) is_library: bool,
+    /// The operators that were in force when it had been read, if it declared any.
+    pub(crate) operators: Option<Arc<Operators>>,
+}
+
+/// Every text that an engine has read. A file that is read again keeps its number, so a position
+/// in code that is still running may be out of date: never index a text with one unchecked.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources {
+    pub(crate) texts: Shared<SourceText>,
+    pub(crate) bytes: usize,
+}
+
+impl SourceText {
+    pub(crate) fn new(name: &str, text: String) -> Self {
+        Self {
+            name: name.into(),
+            text: Arc::new(text),
+            path: None,
+            is_library: false,
+            operators: None,
+        }
+    }
+
+    pub(crate) fn location(&self, span: Span) -> Location {
+        Location::new(self.name.clone(), self.text.clone(), span)
+    }
+}
+
+impl Sources {
+    pub(crate) fn get(&self, source: SourceId) -> &SourceText {
+        &self.texts[source as usize]
+    }
+
+    /// The number of the text that came from `path`.
+    pub(crate) fn find(&self, path: &std::path::Path) -> Option<SourceId> {
+        self.texts
+            .iter()
+            .position(|text| text.path.as_deref() == Some(path))
+            .map(|index| index as SourceId)
+    }
+
+    /// Adds `text`, or replaces what was last read from the same file.
+    pub(crate) fn add(&mut self, text: SourceText) -> SourceId {
+        self.bytes += text.text.len() + size_of::<SourceText>();
+        if let Some(source) = text.path.as_deref().and_then(|path| self.find(path)) {
+            self.bytes -= self.get(source).text.len() + size_of::<SourceText>();
+            self.texts[source as usize] = text;
+            return source;
+        }
+        self.texts.push(text);
+        self.texts.len() as SourceId - 1
+    }
+}

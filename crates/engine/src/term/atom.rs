@@ -1,0 +1,208 @@
+//! The table that gives each text of an atom or a string a number.
+
+use super::{Bits, Shared, Table};
+use std::sync::Arc;
+
+/// An index into [`Atoms`]. The first 128 are the ASCII characters, and then come [`KNOWN`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Atom(pub(crate) u32);
+
+/// The atoms that Rust code can name as constants.
+const KNOWN: &[&str] = &[
+    "[]",
+    "{}",
+    "true",
+    "false",
+    "fail",
+    ":-",
+    "?-",
+    "-->",
+    "=>",
+    "->",
+    "*->",
+    "\\+",
+    "call",
+    "error",
+    "user",
+    "system",
+    "end_of_file",
+    "phrase",
+    "$VAR",
+    "$level",
+    "$stream",
+    "$clause",
+];
+
+impl Atom {
+    pub(crate) const NIL: Self = Self::known("[]");
+    pub(crate) const CURLY: Self = Self::known("{}");
+    pub(crate) const DOT: Self = Self::known(".");
+    pub(crate) const COMMA: Self = Self::known(",");
+    pub(crate) const SEMICOLON: Self = Self::known(";");
+    pub(crate) const BAR: Self = Self::known("|");
+    pub(crate) const COLON: Self = Self::known(":");
+    pub(crate) const CUT: Self = Self::known("!");
+    pub(crate) const EQUALS: Self = Self::known("=");
+    pub(crate) const MINUS: Self = Self::known("-");
+    pub(crate) const SLASH: Self = Self::known("/");
+    pub(crate) const TRUE: Self = Self::known("true");
+    pub(crate) const FALSE: Self = Self::known("false");
+    pub(crate) const NECK: Self = Self::known(":-");
+    pub(crate) const ARROW: Self = Self::known("->");
+    pub(crate) const SOFT_ARROW: Self = Self::known("*->");
+    pub(crate) const NOT: Self = Self::known("\\+");
+    pub(crate) const CALL: Self = Self::known("call");
+    pub(crate) const ERROR: Self = Self::known("error");
+    pub(crate) const LEVEL: Self = Self::known("$level");
+
+    /// The atom for an ASCII character or an entry of [`KNOWN`]. Use it in constants, where any
+    /// other name fails to compile.
+    pub(crate) const fn known(name: &str) -> Self {
+        let name = name.as_bytes();
+        if let [character] = name {
+            return Self(*character as u32);
+        }
+        let (mut index, mut at) = (0, 0);
+        loop {
+            let candidate = KNOWN[index].as_bytes();
+            if candidate.len() == name.len() && at == name.len() {
+                return Self(128 + index as u32);
+            }
+            let agrees = candidate.len() == name.len() && candidate[at] == name[at];
+            (index, at) = if agrees { (index, at + 1) } else { (index + 1, 0) };
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    /// `None` once the atom has been collected.
+    text: Option<Arc<str>>,
+    characters: usize,
+}
+
+/// What an atom costs beyond its text: its entry, its slot in the index and its allocation.
+const OVERHEAD: usize = 80;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Atoms {
+    entries: Shared<Entry>,
+    /// From a digest of the text, or the next free key after it.
+    index: Table<Atom>,
+    free: Shared<Atom>,
+    /// The atoms below this are never collected.
+    permanent: usize,
+    bytes: usize,
+}
+
+impl Atoms {
+    pub(crate) fn new() -> Self {
+        let mut atoms = Self {
+            entries: Vec::with_capacity(1024).into(),
+            index: Table::with_capacity(1024),
+            free: Shared::default(),
+            permanent: 0,
+            bytes: 0,
+        };
+        for character in '\0'..='\x7f' {
+            atoms.intern(character.encode_utf8(&mut [0]));
+        }
+        for name in KNOWN {
+            atoms.intern(name);
+        }
+        atoms.keep_all();
+        atoms
+    }
+
+    /// Exempts the atoms that exist now from collection.
+    pub(crate) fn keep_all(&mut self) {
+        self.permanent = self.entries.len();
+    }
+
+    #[inline]
+    pub(crate) fn intern(&mut self, text: &str) -> Atom {
+        match self.search(text) {
+            Ok(atom) => atom,
+            Err(key) => self.add(text, key),
+        }
+    }
+
+    #[inline]
+    fn search(&self, text: &str) -> Result<Atom, u64> {
+        let mut key = self.index.digest(text);
+        while let Some(atom) = self.index.get(key) {
+            if self.text(atom) == text {
+                return Ok(atom);
+            }
+            key += 1;
+        }
+        Err(key)
+    }
+
+    fn add(&mut self, text: &str, key: u64) -> Atom {
+        let entry = Entry { text: Some(text.into()), characters: text.chars().count() };
+        let reused = if self.free.len() > 0 { self.free.own().pop() } else { None };
+        let atom = reused.unwrap_or(Atom(self.entries.len() as u32));
+        match reused {
+            Some(_) => self.entries[atom.0 as usize] = entry,
+            None => self.entries.push(entry),
+        }
+        *self.index.entry(key) = atom;
+        self.bytes += text.len() + OVERHEAD;
+        atom
+    }
+
+    #[inline]
+    pub(crate) fn character(&mut self, character: char) -> Atom {
+        if character.is_ascii() {
+            Atom(character.into())
+        } else {
+            self.intern(character.encode_utf8(&mut [0; 4]))
+        }
+    }
+
+    #[inline]
+    pub(crate) fn text(&self, atom: Atom) -> &str {
+        self.entries[atom.0 as usize].text.as_deref().unwrap_or("")
+    }
+
+    /// The text, for keeping while the heap changes.
+    pub(crate) fn shared_text(&self, atom: Atom) -> Arc<str> {
+        self.entries[atom.0 as usize].text.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn characters(&self, atom: Atom) -> usize {
+        self.entries[atom.0 as usize].characters
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Frees every atom that is not in `used`.
+    pub(crate) fn sweep(&mut self, used: &Bits) {
+        let (mut free, mut index) = (Vec::new(), Table::with_capacity(self.entries.len()));
+        self.bytes = 0;
+        for (number, entry) in self.entries.own().iter_mut().enumerate().rev() {
+            match &entry.text {
+                Some(text) if number < self.permanent || used.contains(number) => {
+                    let mut key = index.digest(&**text);
+                    while index.get(key).is_some() {
+                        key += 1;
+                    }
+                    *index.entry(key) = Atom(number as u32);
+                    self.bytes += text.len() + OVERHEAD;
+                }
+                _ => {
+                    entry.text = None;
+                    free.push(Atom(number as u32));
+                }
+            }
+        }
+        (self.free, self.index) = (free.into(), index);
+    }
+}

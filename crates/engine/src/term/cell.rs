@@ -1,0 +1,178 @@
+//! The 64-bit word that every term is made of.
+//!
+//! ```text
+//!  63              32 31            4  3   2..0
+//! |            signed value              | Integer    |
+//! |            heap address              | Variable, Attributed, List, Structure, Boxed
+//! |      atom        |   cut level   | s | Atom       |  s: it is a string
+//! |      atom        |     arity     | 0 | Header     |  a functor, followed by the arguments
+//! |     length       |     kind      | 1 | Header     |  a box, followed by raw words
+//! ```
+//!
+//! An unbound variable is a heap cell that points at itself. An attributed one is followed by its
+//! attributes. A list cell points at a head and a tail, with no functor before them.
+
+use super::Atom;
+
+/// A term, or a word of one. Two equal cells are identical terms; the converse holds only for
+/// dereferenced immediates and variables.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Cell(pub(crate) u64);
+
+/// `Integer` is zero so that sums need no untagging; the two kinds of variable share two bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tag {
+    Integer,
+    Variable,
+    List,
+    Structure,
+    Atom,
+    Attributed,
+    Boxed,
+    Header,
+}
+
+const FLAG: u64 = 8;
+const FIELD: u64 = (1 << 28) - 1;
+
+impl Cell {
+    pub(crate) const NIL: Self = Self::atom(Atom::NIL);
+    pub(crate) const TRUE: Self = Self::atom(Atom::TRUE);
+    pub(crate) const MAX_ARITY: usize = FIELD as usize;
+    pub(crate) const MAX_LEVEL: usize = FIELD as usize;
+    pub(crate) const MAX_INTEGER: i64 = i64::MAX >> 3;
+
+    #[inline(always)]
+    pub(crate) const fn tag(self) -> Tag {
+        match self.0 & 7 {
+            0 => Tag::Integer,
+            1 => Tag::Variable,
+            2 => Tag::List,
+            3 => Tag::Structure,
+            4 => Tag::Atom,
+            5 => Tag::Attributed,
+            6 => Tag::Boxed,
+            _ => Tag::Header,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn pointer(tag: Tag, address: usize) -> Self {
+        Self((address as u64) << 3 | tag as u64)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn address(self) -> usize {
+        (self.0 >> 3) as usize
+    }
+
+    /// The same kind of pointer to another place.
+    #[inline(always)]
+    pub(crate) const fn moved_to(self, address: usize) -> Self {
+        Self((address as u64) << 3 | self.0 & 7)
+    }
+
+    /// An integer that is known to fit in 61 bits.
+    #[inline(always)]
+    pub(crate) const fn small(value: i64) -> Self {
+        Self((value << 3) as u64)
+    }
+
+    #[inline(always)]
+    pub(crate) fn try_small(value: i64) -> Option<Self> {
+        (value << 3 >> 3 == value).then_some(Self::small(value))
+    }
+
+    /// A length or a position, which always fits.
+    #[inline(always)]
+    pub(crate) const fn count(value: usize) -> Self {
+        Self::small(value as i64)
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_small(self) -> Option<i64> {
+        (self.0 & 7 == 0).then_some(self.0 as i64 >> 3)
+    }
+
+    pub(crate) const fn atom(atom: Atom) -> Self {
+        Self((atom.0 as u64) << 32 | Tag::Atom as u64)
+    }
+
+    /// Strings keep their text in the atom table, which makes any character of one O(1) to reach.
+    pub(crate) const fn string(text: Atom) -> Self {
+        Self(Self::atom(text).0 | FLAG)
+    }
+
+    pub(crate) fn boolean(value: bool) -> Self {
+        Self::atom(if value { Atom::TRUE } else { Atom::FALSE })
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_atom(self) -> Option<Atom> {
+        (self.0 & 15 == Tag::Atom as u64).then_some(self.name())
+    }
+
+    pub(crate) fn as_string(self) -> Option<Atom> {
+        (self.0 & 15 == Tag::Atom as u64 | FLAG).then_some(self.name())
+    }
+
+    /// A height of the choice stack to cut back to. It is not an integer, so that a program cannot
+    /// make one up and a captured continuation can find the ones that it holds.
+    #[inline(always)]
+    pub(crate) const fn level(height: usize) -> Self {
+        Self(Self::atom(Atom::LEVEL).0 | (height as u64) << 4)
+    }
+
+    pub(crate) fn as_level(self) -> Option<usize> {
+        (self.as_atom() == Some(Atom::LEVEL) && self.arity() > 0).then_some(self.arity())
+    }
+
+    #[inline(always)]
+    pub(crate) const fn functor(name: Atom, arity: usize) -> Self {
+        Self((name.0 as u64) << 32 | (arity as u64) << 4 | Tag::Header as u64)
+    }
+
+    /// The atom of a functor, an atom or a string.
+    #[inline(always)]
+    pub(crate) const fn name(self) -> Atom {
+        Atom((self.0 >> 32) as u32)
+    }
+
+    /// The arity of a functor, the kind of a box or the height of a level.
+    #[inline(always)]
+    pub(crate) const fn arity(self) -> usize {
+        (self.0 >> 4 & FIELD) as usize
+    }
+
+    pub(super) const fn box_header(kind: usize, length: usize) -> Self {
+        Self(Self::functor(Atom(length as u32), kind).0 | FLAG)
+    }
+
+    /// How many raw words follow this cell, if it is the header of a box.
+    #[inline(always)]
+    pub(crate) fn box_length(self) -> Option<usize> {
+        (self.0 & 15 == Tag::Header as u64 | FLAG).then_some((self.0 >> 32) as usize)
+    }
+
+    /// Whether it points at a variable's cell; once dereferenced, whether it is unbound.
+    #[inline(always)]
+    pub(crate) const fn is_variable(self) -> bool {
+        self.0 & 3 == 1
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_compound(self) -> bool {
+        self.0 & 6 == 2
+    }
+
+    /// Whether it is a small integer, an atom or a string.
+    #[inline(always)]
+    pub(crate) const fn is_immediate(self) -> bool {
+        self.0 & 3 == 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_pointer(self) -> bool {
+        0b0110_1110 >> (self.0 & 7) & 1 == 1
+    }
+}

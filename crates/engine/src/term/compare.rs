@@ -1,0 +1,213 @@
+//! Traversals of two terms side by side: unification, the standard order, variants.
+
+use super::walk::Visits;
+use super::{Cell, Heap, Number, Tag, View};
+use rustc_hash::FxHashMap;
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+/// Compound terms that are taken to be equal because they have already met, as a union-find forest.
+#[derive(Default)]
+struct Meetings {
+    visits: Visits,
+    parents: FxHashMap<Cell, Cell>,
+}
+
+impl Meetings {
+    fn root(&mut self, term: Cell) -> Cell {
+        let mut root = term;
+        while let Some(&parent) = self.parents.get(&root) {
+            root = parent;
+        }
+        let mut step = term;
+        while step != root {
+            step = self.parents.insert(step, root).unwrap_or(root);
+        }
+        root
+    }
+
+    #[inline(never)]
+    fn have_met(&mut self, a: Cell, b: Cell, size: usize, heap_top: usize) -> bool {
+        if !self.visits.again(a, size, heap_top) {
+            return false;
+        }
+        let (a, b) = (self.root(a), self.root(b));
+        if a != b {
+            self.parents.insert(a, b);
+        }
+        a == b
+    }
+}
+
+impl Heap {
+    /// Where the arguments of two dereferenced terms are, if they are compound and alike.
+    #[inline(always)]
+    fn alike(&self, a: Cell, b: Cell) -> Option<[usize; 3]> {
+        let (left, right) = (a.address(), b.address());
+        match (a.tag(), b.tag()) {
+            (Tag::List, Tag::List) => Some([left, right, 2]),
+            (Tag::Structure, Tag::Structure) if self.cells[left] == self.cells[right] => {
+                Some([left + 1, right + 1, self.cells[left].arity()])
+            }
+            _ => None,
+        }
+    }
+
+    /// Descends two terms together, from left to right, and gives `differ` each pair of subterms
+    /// that are not the same cell and not alike, until it returns something other than `Equal`.
+    #[inline(always)]
+    fn zip(
+        &mut self,
+        a: Cell,
+        b: Cell,
+        mut differ: impl FnMut(&mut Self, Cell, Cell) -> Ordering,
+    ) -> Ordering {
+        let Some([mut left, mut right, mut count]) = self.alike(a, b) else {
+            return differ(self, a, b);
+        };
+        let (mut cells, mut meetings) = (count, None::<Box<Meetings>>);
+        self.pending.clear();
+        let order = loop {
+            if count == 0 {
+                let Some(rest) = self.pending.pop() else { break Equal };
+                [left, right, count] = rest;
+            }
+            let (a, b) = (self.at(left), self.at(right));
+            (left, right, count) = (left + 1, right + 1, count - 1);
+            if a == b {
+                continue;
+            }
+            let Some(inner) = self.alike(a, b) else {
+                match differ(self, a, b) {
+                    Equal => continue,
+                    order => break order,
+                }
+            };
+            cells += inner[2];
+            if cells > Visits::SHORT
+                && meetings.get_or_insert_default().have_met(a, b, inner[2], self.top())
+            {
+                continue;
+            }
+            if count > 0 {
+                self.pending.push([left, right, count]);
+            }
+            [left, right, count] = inner;
+        };
+        self.meter.spend(cells);
+        order
+    }
+
+    /// Unifies two terms, without the occurs check. Bindings made before a failure stay until the
+    /// caller backtracks.
+    #[inline(always)]
+    pub(crate) fn unify(&mut self, a: Cell, b: Cell) -> bool {
+        let (a, b) = (self.resolve(a), self.resolve(b));
+        if a == b {
+            true
+        } else if a.is_compound() && b.is_compound() {
+            self.unify_compounds(a, b)
+        } else {
+            self.unify_unlike(a, b)
+        }
+    }
+
+    #[inline(never)]
+    fn unify_compounds(&mut self, a: Cell, b: Cell) -> bool {
+        self.zip(a, b, |heap, a, b| if heap.unify_unlike(a, b) { Equal } else { Less }) == Equal
+    }
+
+    /// Unifies two dereferenced terms that are different cells and not alike.
+    #[inline(always)]
+    fn unify_unlike(&mut self, a: Cell, b: Cell) -> bool {
+        // A plain variable is bound before an attributed one, and the younger before the older.
+        let precedence = |variable: Cell| (variable.tag() == Tag::Variable, variable);
+        let (variable, value) = match (a.is_variable(), b.is_variable()) {
+            (true, true) if precedence(a) < precedence(b) => (b, a),
+            (true, _) => (a, b),
+            (false, true) => (b, a),
+            (false, false) => return a.tag() == Tag::Boxed && self.equal_boxes(a, b),
+        };
+        self.bind(variable, value);
+        true
+    }
+
+    #[inline(never)]
+    fn equal_boxes(&self, a: Cell, b: Cell) -> bool {
+        b.tag() == Tag::Boxed && self.boxed(a.address()) == self.boxed(b.address())
+    }
+
+    /// Whether two terms are identical, as for `==/2`.
+    #[inline(always)]
+    pub(crate) fn identical(&mut self, a: Cell, b: Cell) -> bool {
+        let (a, b) = (self.resolve(a), self.resolve(b));
+        // Bit 1 is set in the tags of compound terms and boxes alone.
+        a == b || (a.0 & b.0 & 2 != 0 && self.compare_resolved(a, b) == Equal)
+    }
+
+    /// The standard order of terms.
+    #[inline(always)]
+    pub(crate) fn compare(&mut self, a: Cell, b: Cell) -> Ordering {
+        let (a, b) = (self.resolve(a), self.resolve(b));
+        match (a.as_small(), b.as_small()) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            _ if a == b => Equal,
+            _ => self.compare_resolved(a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn compare_resolved(&mut self, a: Cell, b: Cell) -> Ordering {
+        self.zip(a, b, |heap, a, b| match (a.as_small(), b.as_small()) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            _ => heap.compare_unlike(a, b),
+        })
+    }
+
+    fn compare_unlike(&self, a: Cell, b: Cell) -> Ordering {
+        let by_text = |a, b| self.atoms.text(a).cmp(self.atoms.text(b));
+        let rank = |view: &View| match view {
+            View::Variable(_) => 0,
+            View::Boxed(cell) if self.is_iso() && self.as_float(*cell).is_some() => 1,
+            View::Integer(_) | View::Boxed(_) => 2,
+            View::String(_) => 3,
+            View::Atom(_) => 4,
+            View::Compound(..) => 5,
+        };
+        match (self.view(a), self.view(b)) {
+            (View::Atom(a), View::Atom(b)) | (View::String(a), View::String(b)) => by_text(a, b),
+            (View::Variable(a), View::Variable(b)) => a.address().cmp(&b.address()),
+            (View::Compound(a, left), View::Compound(b, right)) => {
+                left.len().cmp(&right.len()).then_with(|| by_text(a, b))
+            }
+            (left, right) => rank(&left).cmp(&rank(&right)).then_with(|| {
+                match (self.number(a), self.number(b)) {
+                    (Some(a), Some(b)) => order_numbers(&a, &b),
+                    _ => Equal,
+                }
+            }),
+        }
+    }
+
+    /// Whether two terms are equal up to a renaming of their variables, as for `=@=/2`.
+    pub(crate) fn is_variant(&mut self, a: Cell, b: Cell) -> bool {
+        self.tentatively(|heap| {
+            let copy = heap.duplicate(b, super::Attributes::Drop);
+            let original = heap.duplicate(a, super::Attributes::Drop);
+            let (left, right) = (heap.variables(original), heap.variables(copy));
+            left.len() == right.len()
+                && left.iter().zip(&right).all(|(&a, &b)| heap.unify(a, b))
+                && heap.identical(original, copy)
+        })
+    }
+}
+
+/// By value, and a float before an equal integer. NaN comes first, so that the order is total.
+fn order_numbers(a: &Number, b: &Number) -> Ordering {
+    match (a, b) {
+        (Number::Float(a), Number::Float(b)) if !a.is_nan() && !b.is_nan() => a.total_cmp(b),
+        (Number::Float(a), Number::Float(b)) => b.is_nan().cmp(&a.is_nan()),
+        (Number::Float(_), _) => a.compare(b).unwrap_or(Less).then(Less),
+        (_, Number::Float(_)) => a.compare(b).unwrap_or(Greater).then(Greater),
+        _ => a.compare(b).unwrap_or(Equal),
+    }
+}

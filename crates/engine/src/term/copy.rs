@@ -1,0 +1,178 @@
+//! Copying terms off the heap and back.
+//!
+//! A copy is laid out exactly like the heap, with addresses counted from its own start, so putting
+//! it back is one pass that adds an offset.
+
+use super::walk::Visits;
+use super::{Bits, Cell, Heap, Tag};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A term outside the heap. Its first cell is the term itself.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Stored(pub(crate) Arc<[Cell]>);
+
+/// What a copy does with the attributes of variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Attributes {
+    Keep,
+    Drop,
+}
+
+/// The kind of header that stands in for a variable while its copy is being made.
+const COPIED: usize = 7;
+
+impl Stored {
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&*self.0) + 32
+    }
+}
+
+impl Bits {
+    /// Adds the atoms that occur in a heap or a copy.
+    pub(crate) fn insert_atoms(&mut self, cells: &[Cell]) {
+        let mut position = 0;
+        while let Some(cell) = cells.get(position) {
+            match cell.box_length() {
+                Some(length) => position += length,
+                None if matches!(cell.tag(), Tag::Atom | Tag::Header) => {
+                    drop(self.insert(cell.name().0 as usize))
+                }
+                None => {}
+            }
+            position += 1;
+        }
+    }
+}
+
+impl Heap {
+    /// Turns `out[start..]`, which holds terms of this heap, into copies of them with new variables.
+    /// What they are made of is appended.
+    #[inline]
+    pub(crate) fn copy_out(&mut self, out: &mut Vec<Cell>, start: usize, attributes: Attributes) {
+        let mut roots = [Cell::NIL; 4];
+        let count = out.len() - start;
+        roots[..count].copy_from_slice(&out[start..]);
+        let (mut visits, top) = (Visits::default(), self.top());
+        if !self.copy_with(out, start, attributes, |term, size, _| {
+            visits.again(term, size, top).then_some(None)
+        }) {
+            out.truncate(start);
+            out.extend_from_slice(&roots[..count]);
+            self.copy_shared(out, start, attributes);
+        }
+        self.meter.spend((out.len() - start) * 2);
+    }
+
+    /// The slow way, which keeps all sharing and so ends on cyclic terms.
+    #[cold]
+    fn copy_shared(&mut self, out: &mut Vec<Cell>, start: usize, attributes: Attributes) {
+        let mut copies = FxHashMap::default();
+        self.copy_with(out, start, attributes, |term, _, address| {
+            let copy = *copies.entry(term).or_insert(address);
+            (copy != address).then_some(Some(copy))
+        });
+        self.meter.spend(copies.len() * 32);
+    }
+
+    /// Copies breadth first, with `out` as the queue. `known` gets each compound term or box, its
+    /// size and where its copy would go. It may answer with an earlier copy, or `Some(None)` to give up.
+    #[inline(always)]
+    fn copy_with(
+        &mut self,
+        out: &mut Vec<Cell>,
+        mut position: usize,
+        attributes: Attributes,
+        mut known: impl FnMut(Cell, usize, usize) -> Option<Option<usize>>,
+    ) -> bool {
+        while let Some(&cell) = out.get(position) {
+            let (term, end) = (self.resolve(cell), out.len());
+            let address = term.address();
+            out[position] = match term.tag() {
+                Tag::Integer | Tag::Atom => term,
+                Tag::Header => match term.box_length() {
+                    Some(mark) if term.arity() == COPIED => out[mark],
+                    length => {
+                        position += 1 + length.unwrap_or(0);
+                        continue;
+                    }
+                },
+                Tag::Variable | Tag::Attributed => {
+                    self.marked.push(term);
+                    self.cells[address] = Cell::box_header(COPIED, position);
+                    if term.tag() == Tag::Attributed && attributes == Attributes::Keep {
+                        out.extend([Cell::box_header(COPIED, position), self.cells[address + 1]]);
+                        term.moved_to(end)
+                    } else {
+                        Cell::pointer(Tag::Variable, position)
+                    }
+                }
+                Tag::List | Tag::Structure | Tag::Boxed => {
+                    let first = self.cells[address];
+                    let size = if term.tag() == Tag::List {
+                        2
+                    } else {
+                        1 + first.box_length().unwrap_or(first.arity())
+                    };
+                    match known(term, size, end) {
+                        None => {
+                            out.extend(self.cells[address..address + size].iter().copied());
+                            term.moved_to(end)
+                        }
+                        Some(Some(copy)) => term.moved_to(copy),
+                        Some(None) => break,
+                    }
+                }
+            };
+            position += 1;
+        }
+        while let Some(variable) = self.marked.pop() {
+            self.cells[variable.address()] = variable;
+        }
+        position >= out.len()
+    }
+
+    /// Hands `keep` a copy that starts with `roots`, of which there may be four.
+    #[inline]
+    pub(crate) fn with_copy<T>(
+        &mut self,
+        roots: &[Cell],
+        attributes: Attributes,
+        keep: impl FnOnce(&mut Self, &[Cell]) -> T,
+    ) -> T {
+        let mut copy = std::mem::take(&mut self.scratch);
+        copy.clear();
+        copy.extend_from_slice(roots);
+        self.copy_out(&mut copy, 0, attributes);
+        let kept = keep(self, &copy);
+        self.scratch = copy;
+        kept
+    }
+
+    pub(crate) fn store(&mut self, term: Cell, attributes: Attributes) -> Stored {
+        self.with_copy(&[term], attributes, |_, copy| Stored(copy.into()))
+    }
+
+    /// A copy of `term` with new variables.
+    pub(crate) fn duplicate(&mut self, term: Cell, attributes: Attributes) -> Cell {
+        self.with_copy(&[term], attributes, |heap, copy| heap.load(copy))
+    }
+
+    /// Pushes a copy onto the heap and returns its first term.
+    #[inline]
+    pub(crate) fn load(&mut self, copy: &[Cell]) -> Cell {
+        let base = self.top();
+        let offset = (base as u64) << 3;
+        let mut raw = 0;
+        self.cells.extend(copy.iter().map(|&cell| {
+            if raw > 0 {
+                raw -= 1;
+                return cell;
+            }
+            raw = cell.box_length().unwrap_or(0);
+            Cell(cell.0 + if cell.is_pointer() { offset } else { 0 })
+        }));
+        self.meter.spend(copy.len());
+        self.cells[base]
+    }
+}

@@ -1,0 +1,105 @@
+//! The one counter behind the step limit, the clock, interrupts and collection.
+//!
+//! Every call burns one unit of fuel, and long operations burn more. When the fuel is gone the run
+//! loop returns to the driver, which looks at everything else and issues more.
+
+use super::{Limit, Outcome, Raised};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// A switch that stops queries from another thread. Its clones are the same switch.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// A switch that has not been triggered.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every query that has this switch in its limits, now and until [`reset`](Self::reset).
+    pub fn trigger(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Lets queries run again.
+    pub fn reset(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Meter {
+    pub(crate) fuel: i64,
+    issued: i64,
+    /// The step count at which a long operation next looks at the limits.
+    next_check: u64,
+    pub(crate) step_limit: Option<u64>,
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) interrupt: Option<Interrupt>,
+}
+
+impl Meter {
+    /// The most steps between two looks at the limits.
+    pub(crate) const QUANTUM: u64 = 2048;
+    /// Roughly what a step takes, for costing work that is not a call.
+    const NANOSECONDS_PER_STEP: u64 = 32;
+
+    pub(crate) fn steps(&self) -> u64 {
+        (self.issued - self.fuel) as u64
+    }
+
+    /// Lets `steps` more calls be made before the next poll.
+    pub(crate) fn issue(&mut self, steps: u64) {
+        self.issued += steps as i64 - self.fuel;
+        self.fuel = steps as i64;
+    }
+
+    /// Makes the next call return to the driver.
+    pub(crate) fn request_poll(&mut self) {
+        self.issue(0);
+    }
+
+    /// Accounts for having touched that many cells or bytes, so that a poll comes in time.
+    #[inline(always)]
+    pub(crate) fn spend(&mut self, cells: usize) {
+        self.fuel -= (cells / 16) as i64;
+    }
+
+    /// Counts `steps` inside an operation that may go on for long, and ends it at a limit.
+    #[inline]
+    pub(crate) fn charge(&mut self, steps: u64) -> Outcome<()> {
+        self.fuel -= steps.min(1 << 40) as i64;
+        if self.fuel >= 0 || self.steps() < self.next_check {
+            return Ok(());
+        }
+        self.next_check = self.steps() + Self::QUANTUM;
+        self.check()
+    }
+
+    /// Refuses, before it starts, an operation that cannot be stopped and would pass a limit.
+    pub(crate) fn afford(&mut self, nanoseconds: u64) -> Outcome<()> {
+        if nanoseconds > 1_000_000
+            && let Some(deadline) = self.deadline
+            && deadline.saturating_duration_since(Instant::now())
+                < Duration::from_nanos(nanoseconds)
+        {
+            return Err(Raised::Limit(Limit::Time).into());
+        }
+        self.charge(nanoseconds / Self::NANOSECONDS_PER_STEP)
+    }
+
+    pub(crate) fn check(&self) -> Outcome<()> {
+        let limit = if self.step_limit.is_some_and(|limit| self.steps() > limit) {
+            Limit::Steps
+        } else if self.interrupt.as_ref().is_some_and(|switch| switch.0.load(Ordering::Relaxed)) {
+            Limit::Interrupt
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Limit::Time
+        } else {
+            return Ok(());
+        };
+        Err(Raised::Limit(limit).into())
+    }
+}

@@ -1,0 +1,220 @@
+//! The term that an embedder holds: it belongs to no engine and has no lifetime.
+
+use super::{Cell, Heap, Number, View};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+/// A finite Prolog term. Cloning one is cheap; look inside with [`view`](Self::view).
+///
+/// Terms are equal when they have the same structure and the same names for their variables.
+#[derive(Clone)]
+pub struct Term(Node);
+
+#[derive(Clone)]
+enum Node {
+    Variable(Arc<str>),
+    Atom(Arc<str>),
+    String(Arc<str>),
+    Number(Number),
+    Compound(Arc<Compound>),
+}
+
+struct Compound {
+    name: Arc<str>,
+    arguments: Vec<Term>,
+}
+
+/// The outermost layer of a [`Term`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum TermView<'a> {
+    /// An unbound variable, by its name.
+    Variable(&'a str),
+    /// An atom. The empty list is the atom `[]`.
+    Atom(&'a str),
+    /// A string.
+    String(&'a str),
+    /// An integer that fits in 64 bits.
+    Integer(i64),
+    /// Any other integer, in decimal digits.
+    BigInteger(String),
+    /// A rational that is not an integer: its numerator and its denominator, in decimal digits.
+    Rational(String, String),
+    /// A float.
+    Float(f64),
+    /// A name and its arguments. A list pair is `'.'` with a head and a tail.
+    Compound(&'a str, &'a [Term]),
+}
+
+impl Term {
+    /// The atom with that text.
+    pub fn atom(text: &str) -> Self {
+        Self(Node::Atom(text.into()))
+    }
+
+    /// The string with that text.
+    pub fn string(text: &str) -> Self {
+        Self(Node::String(text.into()))
+    }
+
+    /// A variable. Within a term, equal names are the same variable, but each `_` is a new one.
+    pub fn variable(name: &str) -> Self {
+        Self(Node::Variable(name.into()))
+    }
+
+    /// What kind of term it is, and its parts.
+    pub fn view(&self) -> TermView<'_> {
+        match &self.0 {
+            Node::Variable(name) => TermView::Variable(name),
+            Node::Atom(text) => TermView::Atom(text),
+            Node::String(text) => TermView::String(text),
+            Node::Number(Number::Integer(value)) => TermView::Integer(*value),
+            Node::Number(Number::Float(value)) => TermView::Float(*value),
+            Node::Number(Number::Big(value)) => TermView::BigInteger(value.to_string()),
+            Node::Number(Number::Rational(value)) => {
+                TermView::Rational(value.numerator().to_string(), value.denominator().to_string())
+            }
+            Node::Compound(compound) => TermView::Compound(&compound.name, &compound.arguments),
+        }
+    }
+
+    pub(crate) fn from_number(number: Number) -> Self {
+        Self(Node::Number(number))
+    }
+
+    pub(crate) fn as_number(&self) -> Option<&Number> {
+        if let Node::Number(number) = &self.0 { Some(number) } else { None }
+    }
+
+    pub(crate) fn from_parts(name: Arc<str>, arguments: Vec<Self>) -> Self {
+        Self(Node::Compound(Arc::new(Compound { name, arguments })))
+    }
+
+    pub(crate) fn from_list(items: Vec<Self>) -> Self {
+        let dot: Arc<str> = ".".into();
+        items
+            .into_iter()
+            .rfold(Self::atom("[]"), |tail, head| Self::from_parts(dot.clone(), vec![head, tail]))
+    }
+
+    /// The elements, if it is a proper list.
+    pub(crate) fn as_list(&self) -> Option<Vec<&Self>> {
+        let (mut items, mut rest) = (Vec::new(), self);
+        while let TermView::Compound(".", [head, tail]) = rest.view() {
+            items.push(head);
+            rest = tail;
+        }
+        (rest.view() == TermView::Atom("[]")).then_some(items)
+    }
+}
+
+impl Drop for Compound {
+    fn drop(&mut self) {
+        while let Some(Term(node)) = self.arguments.pop() {
+            if let Node::Compound(inner) = node
+                && let Some(mut inner) = Arc::into_inner(inner)
+            {
+                self.arguments.append(&mut inner.arguments);
+            }
+        }
+    }
+}
+
+impl PartialEq for Term {
+    fn eq(&self, other: &Self) -> bool {
+        let (mut work, mut met) = (vec![(self, other)], FxHashSet::default());
+        while let Some((a, b)) = work.pop() {
+            match (&a.0, &b.0) {
+                (Node::Compound(a), Node::Compound(b))
+                    if a.name == b.name && a.arguments.len() == b.arguments.len() =>
+                {
+                    if Arc::strong_count(a) == 1 || met.insert((Arc::as_ptr(a), Arc::as_ptr(b))) {
+                        work.extend(a.arguments.iter().zip(&b.arguments));
+                    }
+                }
+                (Node::Compound(_), _) => return false,
+                (Node::Number(Number::Float(a)), Node::Number(Number::Float(b)))
+                    if a.to_bits() == b.to_bits() => {}
+                (Node::Number(Number::Float(_)), _) => return false,
+                _ if a.view() != b.view() => return false,
+                _ => {}
+            }
+        }
+        true
+    }
+}
+
+impl Eq for Term {}
+
+/// The variables of owned terms that were put on a heap, in order of appearance.
+pub(crate) type Names = indexmap::IndexMap<Arc<str>, Cell, foldhash::fast::RandomState>;
+
+impl Heap {
+    /// Builds `term` here. Its variables are looked up in `names`, or added.
+    pub(crate) fn import(&mut self, term: &Term, names: &mut Names) -> Cell {
+        let root = self.variable().address();
+        let (mut work, mut built) = (Vec::new(), FxHashMap::default());
+        let mut next = Some((term, root));
+        while let Some((term, address)) = next {
+            self.cells[address] = match &term.0 {
+                Node::Variable(name) if &**name == "_" => self.variable(),
+                Node::Variable(name) => {
+                    *names.entry(name.clone()).or_insert_with(|| self.variable())
+                }
+                Node::Atom(text) => self.atom(text),
+                Node::String(text) => self.string(text),
+                Node::Number(number) => self.put_number(number),
+                Node::Compound(compound) => {
+                    built.get(&Arc::as_ptr(compound)).copied().unwrap_or_else(|| {
+                        let name = self.atoms.intern(&compound.name);
+                        let (cell, start) =
+                            (self.open_compound(name, compound.arguments.len()), self.top());
+                        self.push_variables(compound.arguments.len());
+                        work.extend(compound.arguments.iter().zip(start..self.top()).rev());
+                        if Arc::strong_count(compound) > 1 && address != root {
+                            built.insert(Arc::as_ptr(compound), cell);
+                        }
+                        cell
+                    })
+                }
+            };
+            next = work.pop();
+        }
+        self.cells[root]
+    }
+
+    /// An owned copy of `term` that keeps its sharing. `name` names the unbound variables, and
+    /// also the compound terms at which a cycle closes, which become variables.
+    pub(crate) fn export(&self, term: Cell, mut name: impl FnMut(Cell) -> Arc<str>) -> Term {
+        let mut leaf = |term: Cell| match self.view(term) {
+            View::Atom(atom) => Term(Node::Atom(self.atoms.shared_text(atom))),
+            View::String(text) => Term(Node::String(self.atoms.shared_text(text))),
+            _ => Term(self.number(term).map_or_else(|| Node::Variable(name(term)), Node::Number)),
+        };
+        let term = self.resolve(term);
+        if !term.is_compound() {
+            return leaf(term);
+        }
+        let (mut work, mut done) = (vec![(term, true)], Vec::new());
+        // `None` while the term's arguments are being copied.
+        let mut copies: FxHashMap<Cell, Option<Term>> = FxHashMap::default();
+        while let Some((term, entering)) = work.pop() {
+            match (self.view(term), copies.get(&term)) {
+                (View::Compound(functor, arguments), _) if !entering => {
+                    let arguments = done.split_off(done.len() - arguments.len());
+                    let copy = Term::from_parts(self.atoms.shared_text(functor), arguments);
+                    copies.insert(term, Some(copy.clone()));
+                    done.push(copy);
+                }
+                (View::Compound(_, arguments), None) => {
+                    copies.insert(term, None);
+                    work.push((term, false));
+                    work.extend(arguments.rev().map(|address| (self.at(address), true)));
+                }
+                (_, Some(Some(copy))) => done.push(copy.clone()),
+                _ => done.push(leaf(term)),
+            }
+        }
+        done.pop().unwrap_or_else(|| leaf(term))
+    }
+}

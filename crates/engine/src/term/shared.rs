@@ -1,0 +1,172 @@
+//! Containers that are cheap to clone, which is what makes an engine cheap to clone.
+
+use rustc_hash::FxHashMap;
+use std::hash::{BuildHasher, Hash};
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+/// A vector whose clones share a base and keep their own changes beside it. A sole owner writes to
+/// the base, and a clone that has changed much takes a copy, so the changes stay small.
+#[derive(Clone, Debug)]
+pub(crate) struct Shared<T> {
+    base: Arc<Vec<T>>,
+    changed: FxHashMap<usize, T>,
+    added: Vec<T>,
+}
+
+impl<T> Default for Shared<T> {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
+impl<T> From<Vec<T>> for Shared<T> {
+    fn from(items: Vec<T>) -> Self {
+        Self { base: Arc::new(items), changed: FxHashMap::default(), added: Vec::new() }
+    }
+}
+
+impl<T: Clone> Shared<T> {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.base.len() + self.added.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
+        (0..self.len()).map(|index| &self[index])
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) {
+        if self.should_own() { self.own().push(item) } else { self.added.push(item) }
+    }
+
+    #[inline]
+    fn should_own(&self) -> bool {
+        Arc::strong_count(&self.base) == 1
+            || self.changed.len() + self.added.len() > self.base.len() / 2
+    }
+
+    /// The items as a plain vector, copied if another clone has them too.
+    #[inline]
+    pub(crate) fn own(&mut self) -> &mut Vec<T> {
+        let base = Arc::make_mut(&mut self.base);
+        if !self.changed.is_empty() || !self.added.is_empty() {
+            std::mem::take(&mut self.changed)
+                .into_iter()
+                .for_each(|(index, item)| base[index] = item);
+            base.append(&mut std::mem::take(&mut self.added));
+        }
+        base
+    }
+}
+
+impl<T> Shared<T> {
+    #[inline(never)]
+    fn private(&self, index: usize) -> &T {
+        match self.base.get(index) {
+            Some(shared) => self.changed.get(&index).unwrap_or(shared),
+            None => &self.added[index - self.base.len()],
+        }
+    }
+}
+
+impl<T> Index<usize> for Shared<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &T {
+        match self.base.get(index) {
+            Some(item) if self.changed.is_empty() => item,
+            _ => self.private(index),
+        }
+    }
+}
+
+impl<T: Clone> IndexMut<usize> for Shared<T> {
+    #[inline]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        if self.should_own() {
+            return &mut self.own()[index];
+        }
+        match self.base.get(index) {
+            Some(shared) => self.changed.entry(index).or_insert_with(|| shared.clone()),
+            None => &mut self.added[index - self.base.len()],
+        }
+    }
+}
+
+/// A hash table over [`Shared`], from any key but `u64::MAX`. Entries are never removed.
+#[derive(Clone, Debug)]
+pub(crate) struct Table<V> {
+    slots: Shared<(u64, V)>,
+    count: usize,
+    /// Seeded at random, because programs choose the keys.
+    hasher: foldhash::fast::RandomState,
+}
+
+const VACANT: u64 = u64::MAX;
+
+impl<V: Copy + Default> Table<V> {
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        let slots = vec![(VACANT, V::default()); (capacity * 4 / 3 + 4).next_power_of_two()];
+        Self { slots: slots.into(), count: 0, hasher: Default::default() }
+    }
+
+    /// A key for something larger than a key. Different values may get the same one.
+    #[inline]
+    pub(crate) fn digest(&self, value: impl Hash) -> u64 {
+        self.hasher.hash_one(value) >> 1
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.slots.len() * size_of::<(u64, V)>()
+    }
+
+    /// Where `key` is, or else where it would go.
+    #[inline]
+    fn find(&self, key: u64) -> (usize, &(u64, V)) {
+        let mask = self.slots.len() - 1;
+        let mut position = self.hasher.hash_one(key) as usize;
+        loop {
+            let slot = &self.slots[position & mask];
+            if slot.0 == key || slot.0 == VACANT {
+                return (position & mask, slot);
+            }
+            position = position.wrapping_add(1);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: u64) -> Option<V> {
+        let (_, &(found, value)) = self.find(key);
+        (found == key).then_some(value)
+    }
+
+    /// The value for `key`, which starts as the default.
+    #[inline]
+    pub(crate) fn entry(&mut self, key: u64) -> &mut V {
+        if self.count * 4 >= self.slots.len() * 3 {
+            self.grow();
+        }
+        let position = self.find(key).0;
+        let slot = &mut self.slots[position];
+        self.count += usize::from(slot.0 == VACANT);
+        slot.0 = key;
+        &mut slot.1
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let mut slots = vec![(VACANT, V::default()); self.slots.len() * 2];
+        let mask = slots.len() - 1;
+        for &entry in self.slots.iter().filter(|entry| entry.0 != VACANT) {
+            let mut position = self.hasher.hash_one(entry.0) as usize & mask;
+            while slots[position].0 != VACANT {
+                position = (position + 1) & mask;
+            }
+            slots[position] = entry;
+        }
+        self.slots = slots.into();
+    }
+}
