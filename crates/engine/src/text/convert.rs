@@ -1,0 +1,116 @@
+//! The text that a term stands for: an atom, a string, a number, or a list of codes or characters.
+
+use crate::term::{Cell, Exception, Heap, Number, Outcome, Tag};
+use std::sync::Arc;
+
+/// What the elements of a list must be for it to spell a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    Codes,
+    Chars,
+    /// Whichever the first element is.
+    Either,
+}
+
+impl Heap {
+    /// The text of any term that has one. `[]` is the empty list here, and so the empty text.
+    pub(crate) fn text(&mut self, term: Cell) -> Outcome<Arc<str>> {
+        self.expect_text(term, "text")
+    }
+
+    /// As [`Heap::text`], with the type to name when `term` has no text.
+    pub(crate) fn expect_text(&mut self, term: Cell, expected: &'static str) -> Outcome<Arc<str>> {
+        let term = self.resolve(term);
+        if term == Cell::NIL || term.tag() == Tag::List {
+            Ok(self.list_text(term, Spelling::Either)?.into())
+        } else {
+            self.atomic_text(term, expected)
+        }
+    }
+
+    /// The text of an atom, a string or a number.
+    pub(crate) fn atomic_text(&mut self, term: Cell, expected: &'static str) -> Outcome<Arc<str>> {
+        let term = self.resolve(term);
+        if term.tag() == Tag::Atom {
+            return Ok(self.atoms.shared_text(term.name()));
+        }
+        let mut text = String::new();
+        self.push_atomic(&mut text, term, expected)?;
+        Ok(text.into())
+    }
+
+    /// Adds to `out` the text of a dereferenced atom, string or number.
+    #[inline]
+    pub(crate) fn push_atomic(
+        &mut self,
+        out: &mut String,
+        term: Cell,
+        expected: &'static str,
+    ) -> Outcome<()> {
+        if term.tag() == Tag::Atom {
+            self.reserve_bytes(out.len() + self.atoms.text(term.name()).len())?;
+            out.push_str(self.atoms.text(term.name()));
+            return Ok(());
+        }
+        let number = self.number(term).ok_or_else(|| Exception::expected(expected, term))?;
+        self.push_number(out, &number)
+    }
+
+    /// Adds `number` to `out`, unless writing so many digits would pass a limit.
+    pub(crate) fn push_number(&mut self, out: &mut String, number: &Number) -> Outcome<()> {
+        use std::fmt::Write;
+        let words = number.words();
+        if words > 1 {
+            self.reserve_bytes(out.len() + words * 20)?;
+            self.afford_product(words, words, 16)?;
+        }
+        // Writing to a string cannot fail.
+        let _ = write!(out, "{number}");
+        Ok(())
+    }
+
+    /// The text that a proper list spells.
+    pub(crate) fn list_text(&mut self, list: Cell, spelling: Spelling) -> Outcome<String> {
+        let (length, tail) = self.skip_list(list);
+        if tail != Cell::NIL {
+            return Err(Exception::expected("list", if tail.is_variable() { tail } else { list }));
+        }
+        let is_chars = match spelling {
+            Spelling::Either => self.elements(list).next().and_then(|c| self.as_char(c)).is_some(),
+            other => other == Spelling::Chars,
+        };
+        let mut text = String::with_capacity(length);
+        for item in self.elements(list) {
+            let character = if is_chars { self.as_char(item) } else { Self::as_code(item) };
+            text.push(character.ok_or_else(|| self.misspelt(item, is_chars))?);
+        }
+        Ok(text)
+    }
+
+    /// The character that a dereferenced `term` is, if it is an atom of length one.
+    #[inline]
+    pub(crate) fn as_char(&self, term: Cell) -> Option<char> {
+        let atom = term.as_atom()?;
+        if atom.0 < 128 {
+            return char::from_u32(atom.0);
+        }
+        self.atoms.text(atom).parse().ok()
+    }
+
+    /// The character whose code a dereferenced `term` is.
+    #[inline]
+    pub(crate) fn as_code(term: Cell) -> Option<char> {
+        char::from_u32(term.as_small()?.try_into().ok()?)
+    }
+
+    /// The error for a dereferenced `item` that should have been a character, or else a code.
+    #[cold]
+    pub(crate) fn misspelt(&self, item: Cell, is_char: bool) -> Exception {
+        match (is_char, self.is_iso()) {
+            (true, _) => Exception::expected("character", item),
+            (false, false) => Exception::expected("character_code", item),
+            _ if self.is_integer(item) => Exception::representation("character_code"),
+            _ => Exception::expected("integer", item),
+        }
+    }
+}
