@@ -5,4 +5,5 @@ pub(crate) struct Machine {
     pub(crate) heap: crate::term::Heap,
     pub(crate) database: crate::database::Database,
     pub(crate) arithmetic: crate::arith::Arithmetic,
+    pub(crate) streams: crate::text::Streams,
 }

@@ -1,7 +1,19 @@
 //! Terms as text: reading them, writing them, and the streams that carry the text.
 
 mod convert;
+mod decode;
+mod grants;
+mod quote;
 mod read;
+mod stream;
+mod streams;
+mod write;
 
 pub(crate) use convert::Spelling;
+pub(crate) use decode::{Decoded, NotText, decode};
+pub(crate) use grants::{Grants, normalized};
+pub(crate) use quote::is_variable_name;
 pub(crate) use read::Reading;
+pub(crate) use stream::{Device, Encoding, EofAction, Input, Position, Source, Stream};
+pub(crate) use streams::{StreamId, Streams, io_failure, with_cause};
+pub(crate) use write::{WriteOptions, write_term};

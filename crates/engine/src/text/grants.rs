@@ -1,0 +1,97 @@
+//! What a program may reach outside the engine.
+//!
+//! A path is judged by where it leads, never by whether anything is there, so a refusal tells
+//! nothing about the files outside.
+
+use crate::term::{Cell, Exception, Heap, Outcome};
+use std::path::{Component, Path, PathBuf};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grants {
+    /// Files and folders that may be read.
+    pub(crate) read: Vec<PathBuf>,
+    /// Files and folders that may be written.
+    pub(crate) write: Vec<PathBuf>,
+    pub(crate) stdio: bool,
+    /// All of the above, and the environment and processes.
+    pub(crate) everything: bool,
+}
+
+/// As many links as Linux follows in one path.
+const MAX_LINKS: usize = 40;
+
+impl Grants {
+    /// The path to open in place of `path`, if it may be read.
+    pub(crate) fn readable(&self, heap: &mut Heap, path: &Path) -> Outcome<PathBuf> {
+        self.within(&self.read, path).ok_or_else(|| refusal(heap, "allow_read", Some(path)))
+    }
+
+    /// The path to open in place of `path`, if it may be written.
+    pub(crate) fn writable(&self, heap: &mut Heap, path: &Path) -> Outcome<PathBuf> {
+        self.within(&self.write, path).ok_or_else(|| refusal(heap, "allow_write", Some(path)))
+    }
+
+    pub(crate) fn has_stdio(&self) -> bool {
+        self.stdio || self.everything
+    }
+
+    pub(crate) fn require_stdio(&self, heap: &mut Heap) -> Outcome<()> {
+        if self.has_stdio() { Ok(()) } else { Err(refusal(heap, "allow_stdio", None)) }
+    }
+
+    pub(crate) fn require_everything(&self, heap: &mut Heap) -> Outcome<()> {
+        if self.everything { Ok(()) } else { Err(refusal(heap, "allow_all", None)) }
+    }
+
+    fn within(&self, roots: &[PathBuf], path: &Path) -> Option<PathBuf> {
+        if self.everything {
+            // Links stay, because some, such as /dev/stdin, lead to no path.
+            return Some(normalized(path));
+        }
+        let mut roots = roots.iter().filter_map(|root| without_links(root)).peekable();
+        roots.peek()?;
+        without_links(path).filter(|path| roots.any(|root| path.starts_with(root)))
+    }
+}
+
+fn refusal(heap: &mut Heap, grant: &str, path: Option<&Path>) -> Exception {
+    let path: Option<Cell> = path.map(|path| heap.atom(&normalized(path).to_string_lossy()));
+    Exception::permission("access", "sandbox", heap.build(grant, path.as_slice()))
+}
+
+/// The absolute form of `path` without `.` and `..`, worked out from its text alone.
+pub(crate) fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        match component {
+            Component::ParentDir => drop(result.pop()),
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+/// Where `path` leads, whether or not it exists; `None` if its links go round in a circle.
+fn without_links(path: &Path) -> Option<PathBuf> {
+    let mut path = normalized(path);
+    // No system opens a longer one, and following it would take quadratic time.
+    if path.as_os_str().len() > 1 << 15 {
+        return None;
+    }
+    'links: for _ in 0..=MAX_LINKS {
+        let (mut reached, mut rest) = (PathBuf::new(), path.components());
+        while let Some(component) = rest.next() {
+            match component {
+                Component::ParentDir => drop(reached.pop()),
+                other => reached.push(other),
+            }
+            if let Ok(target) = reached.read_link() {
+                reached.pop();
+                path = reached.join(target).join(rest);
+                continue 'links;
+            }
+        }
+        return Some(reached);
+    }
+    None
+}

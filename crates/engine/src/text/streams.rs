@@ -1,0 +1,390 @@
+//! The open streams of an engine, their aliases, and the passage of text through them.
+
+use super::Grants;
+use super::stream::{Device, Encoding, EofAction, Input, Source, Stream};
+use crate::term::{Atom, Cell, Exception, Heap, Outcome, Raised};
+use indexmap::IndexMap;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// The `N` of `'$stream'(N)`. None is used twice, so a closed stream stays closed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct StreamId(usize);
+
+const STREAM: Atom = Atom::known("$stream");
+const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
+/// How much output may wait for the next poll.
+const CONSOLE_BYTES: usize = 1 << 13;
+/// What a shell reports for a process that wrote to a closed pipe.
+const BROKEN_PIPE: i32 = 141;
+
+impl StreamId {
+    pub(crate) const INPUT: Self = Self(0);
+    pub(crate) const OUTPUT: Self = Self(1);
+    pub(crate) const ERROR: Self = Self(2);
+
+    pub(crate) fn term(self, heap: &mut Heap) -> Cell {
+        heap.compound(STREAM, &[Cell::count(self.0)])
+    }
+
+    /// The stream that `term` names, open or not, if it is a stream term.
+    pub(crate) fn of(heap: &Heap, term: Cell) -> Option<Self> {
+        let [number] = heap.arguments(term, STREAM)?;
+        usize::try_from(number.as_small()?).ok().map(Self)
+    }
+
+    pub(crate) fn is_standard(self) -> bool {
+        self <= Self::ERROR
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Streams {
+    pub(crate) grants: Grants,
+    /// The working directory, which is the engine's own.
+    pub(crate) directory: PathBuf,
+    /// What was written to the standard output and has not been passed on.
+    pub(crate) console: Vec<u8>,
+    /// Whether the driver takes `console` for the host, in place of the standard output.
+    pub(crate) captured: bool,
+    pub(crate) prompt: String,
+    /// Stands in for `prompt` once.
+    pub(crate) first_prompt: Option<String>,
+    pub(crate) input: StreamId,
+    pub(crate) output: StreamId,
+    pub(crate) aliases: IndexMap<Cow<'static, str>, StreamId>,
+    /// Each stream that has taken over the current output, and the one that it took over from.
+    pub(crate) redirections: Vec<(StreamId, StreamId)>,
+    table: BTreeMap<StreamId, Stream>,
+    opened: usize,
+    /// The memory held by the streams in `table`.
+    held: usize,
+}
+
+impl Clone for Streams {
+    fn clone(&self) -> Self {
+        Self::in_directory(self.grants.clone(), self.directory.clone())
+    }
+}
+
+impl Streams {
+    pub(crate) fn new(grants: Grants) -> Self {
+        Self::in_directory(grants, std::env::current_dir().unwrap_or_default())
+    }
+
+    fn in_directory(grants: Grants, directory: PathBuf) -> Self {
+        let mut streams = Self {
+            grants,
+            directory,
+            console: Vec::new(),
+            captured: false,
+            prompt: String::new(),
+            first_prompt: None,
+            input: StreamId::INPUT,
+            output: StreamId::OUTPUT,
+            aliases: IndexMap::new(),
+            redirections: Vec::new(),
+            table: BTreeMap::new(),
+            opened: 0,
+            held: 0,
+        };
+        let keyboard = Device::Input(Input::new(Source::Standard, Vec::new()));
+        let devices = [keyboard, Device::Console, Device::Errors];
+        for (alias, device) in STANDARD_ALIASES.into_iter().zip(devices) {
+            let id = streams.add(Stream { eof_action: EofAction::Reset, ..Stream::new(device) });
+            streams.aliases.insert(alias.into(), id);
+        }
+        streams
+    }
+
+    /// As [`Grants::readable`], from the working directory.
+    pub(crate) fn readable(&self, heap: &mut Heap, path: impl AsRef<Path>) -> Outcome<PathBuf> {
+        self.grants.readable(heap, &self.directory.join(path))
+    }
+
+    /// As [`Grants::writable`], from the working directory.
+    pub(crate) fn writable(&self, heap: &mut Heap, path: impl AsRef<Path>) -> Outcome<PathBuf> {
+        self.grants.writable(heap, &self.directory.join(path))
+    }
+
+    /// The memory that the streams hold.
+    pub(crate) fn bytes(&self) -> usize {
+        self.held + self.console.len()
+    }
+
+    pub(crate) fn add(&mut self, stream: Stream) -> StreamId {
+        let id = StreamId(self.opened);
+        self.opened += 1;
+        self.held += stream.bytes();
+        self.table.insert(id, stream);
+        id
+    }
+
+    /// Forgets a stream that is not a standard one; whatever pointed at it returns to those.
+    pub(crate) fn remove(&mut self, id: StreamId) -> Option<Stream> {
+        let stream = if id.is_standard() { None } else { self.table.remove(&id) }?;
+        self.held -= stream.bytes();
+        for (number, alias) in STANDARD_ALIASES.into_iter().enumerate() {
+            if self.aliases[alias] == id {
+                self.aliases[alias] = StreamId(number);
+            }
+        }
+        self.aliases.retain(|_, stream| *stream != id);
+        if let Some(index) = self.redirections.iter().rposition(|(to, _)| *to == id) {
+            self.output = self.redirections.remove(index).1;
+        }
+        if !self.table.contains_key(&self.input) {
+            self.input = self.aliases[STANDARD_ALIASES[0]];
+        }
+        if !self.table.contains_key(&self.output) {
+            self.output = self.aliases[STANDARD_ALIASES[1]];
+        }
+        Some(stream)
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = StreamId> {
+        self.table.keys().copied()
+    }
+
+    #[inline]
+    pub(crate) fn get(&mut self, heap: &mut Heap, id: StreamId) -> Outcome<&mut Stream> {
+        self.table.get_mut(&id).ok_or_else(|| Exception::existence("stream", id.term(heap)))
+    }
+
+    /// The open stream that an alias or a stream term names.
+    pub(crate) fn find(&self, heap: &Heap, term: Cell) -> Outcome<StreamId> {
+        let term = heap.resolve(term);
+        let id = match (heap.atom_text(term), StreamId::of(heap, term)) {
+            (Some(alias), _) => self.aliases.get(alias).copied().or(match alias {
+                "current_input" => Some(self.input),
+                "current_output" => Some(self.output),
+                _ => None,
+            }),
+            (_, Some(id)) => Some(id).filter(|id| self.table.contains_key(id)),
+            _ if term.is_variable() => return Err(Exception::instantiation()),
+            _ => return Err(Exception::domain("stream_or_alias", term)),
+        };
+        id.ok_or_else(|| Exception::existence("stream", term))
+    }
+
+    /// The stream that `term` names, or else the current one, if it goes in that direction and, where
+    /// `binary` says so, carries that kind of data.
+    pub(crate) fn select(
+        &mut self,
+        heap: &mut Heap,
+        term: Option<Cell>,
+        is_input: bool,
+        binary: Option<bool>,
+    ) -> Outcome<StreamId> {
+        let (action, current) =
+            if is_input { ("input", self.input) } else { ("output", self.output) };
+        let id = match term {
+            Some(term) if !heap.is_iso() && heap.atom_text(term) == Some("user") => {
+                self.aliases[STANDARD_ALIASES[usize::from(!is_input)]]
+            }
+            Some(term) => self.find(heap, term)?,
+            None => current,
+        };
+        let stream = self.get(heap, id)?;
+        // SWI-Prolog lets text and bytes mix wherever each byte is a character.
+        let mixes = !heap.is_iso()
+            && (id.is_standard() || matches!(stream.encoding, Encoding::Octet | Encoding::Latin1));
+        let kind = match binary {
+            _ if stream.is_input() != is_input => "stream",
+            Some(false) if stream.is_binary && !mixes => "binary_stream",
+            Some(true) if !stream.is_binary && !mixes => "text_stream",
+            _ => return Ok(id),
+        };
+        Err(Exception::permission(action, kind, term.unwrap_or_else(|| id.term(heap))))
+    }
+
+    /// The text output stream that an alias or a stream term names.
+    pub(crate) fn text_output(&mut self, heap: &mut Heap, term: Cell) -> Outcome<StreamId> {
+        self.select(heap, Some(term), false, Some(false))
+    }
+
+    /// The current output, if it takes text.
+    pub(crate) fn current_output(&mut self, heap: &mut Heap) -> Outcome<StreamId> {
+        self.select(heap, None, false, Some(false))
+    }
+
+    /// How far along its line a stream is, from zero.
+    pub(crate) fn column(&self, id: StreamId) -> usize {
+        self.table.get(&id).map_or(0, |stream| stream.position.column)
+    }
+
+    /// Notes that something else, such as the prompt, has left a stream at that column.
+    pub(crate) fn set_column(&mut self, id: StreamId, column: usize) {
+        if let Some(stream) = self.table.get_mut(&id) {
+            stream.position.column = column;
+        }
+    }
+
+    pub(crate) fn put(&mut self, heap: &mut Heap, id: StreamId, text: &str) -> Outcome<()> {
+        let stream = self.get(heap, id)?;
+        let (bytes, mut position) = (stream.encoding.encode(text), stream.position);
+        text.chars().for_each(|c| position.advance(c, 0));
+        position.bytes += bytes.len();
+        self.send(heap, id, &bytes)?.position = position;
+        Ok(())
+    }
+
+    pub(crate) fn put_byte(&mut self, heap: &mut Heap, id: StreamId, byte: u8) -> Outcome<()> {
+        self.send(heap, id, &[byte])?.position.advance(byte.into(), 1);
+        Ok(())
+    }
+
+    fn send(&mut self, heap: &mut Heap, id: StreamId, bytes: &[u8]) -> Outcome<&mut Stream> {
+        heap.meter.spend(bytes.len());
+        if id == StreamId::ERROR && self.grants.has_stdio() {
+            self.flush_console(heap)?;
+        }
+        let stream = self.table.get_mut(&id);
+        let stream = stream.ok_or_else(|| Exception::existence("stream", id.term(heap)))?;
+        let written = match &mut stream.device {
+            Device::Errors if self.grants.has_stdio() => io::stderr().write_all(bytes),
+            Device::Console | Device::Errors => {
+                if !self.captured {
+                    self.grants.require_stdio(heap)?;
+                }
+                make_room(heap, self.console.len(), bytes.len())?;
+                self.console.extend_from_slice(bytes);
+                if self.console.len() > CONSOLE_BYTES {
+                    heap.meter.request_poll();
+                }
+                Ok(())
+            }
+            Device::File(file) if stream.is_buffered => file.write_all(bytes),
+            Device::File(file) => file.write_all(bytes).and_then(|()| file.flush()),
+            Device::Memory(text) => {
+                let more = String::from_utf8_lossy(bytes);
+                make_room(heap, text.len(), more.len())?;
+                text.push_str(&more);
+                self.held += more.len();
+                Ok(())
+            }
+            Device::Null | Device::Input(_) => Ok(()),
+        };
+        written.map_err(|error| io_failure(heap, "write", id, &error))?;
+        Ok(stream)
+    }
+
+    /// Passes `console` on to the standard output, unless it is captured.
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
+        if self.captured || self.console.is_empty() {
+            return Ok(());
+        }
+        let mut out = io::stdout().lock();
+        let result = out.write_all(&self.console).and_then(|()| out.flush());
+        self.console.clear();
+        self.console.shrink_to(CONSOLE_BYTES * 2);
+        result
+    }
+
+    /// As [`Streams::flush`], with a failure as Prolog sees it.
+    pub(crate) fn flush_console(&mut self, heap: &mut Heap) -> Outcome<()> {
+        self.flush().map_err(|error| io_failure(heap, "write", StreamId::OUTPUT, &error))
+    }
+
+    pub(crate) fn flush_stream(&mut self, heap: &mut Heap, id: StreamId) -> Outcome<()> {
+        match &mut self.get(heap, id)?.device {
+            Device::File(file) => file.flush().map_err(|e| io_failure(heap, "write", id, &e)),
+            Device::Console => {
+                heap.meter.request_poll();
+                self.flush_console(heap)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Flushes the files, and undoes the redirections of a query that was ended from outside.
+    pub(crate) fn end_query(&mut self) {
+        while let Some((id, previous)) = self.redirections.pop() {
+            self.output = previous;
+            self.remove(id);
+        }
+        for stream in self.table.values_mut() {
+            if let Device::File(file) = &mut stream.device {
+                // What cannot be written stays in the buffer, and `close/1` reports it.
+                let _ = file.flush();
+            }
+        }
+    }
+
+    /// The character `offset` bytes ahead in an input stream and its length; `None` at the end.
+    #[inline]
+    pub(crate) fn peek(
+        &mut self,
+        heap: &mut Heap,
+        id: StreamId,
+        offset: usize,
+        encoding: Encoding,
+    ) -> Outcome<Option<(char, usize)>> {
+        loop {
+            let Device::Input(input) = &self.get(heap, id)?.device else { return Ok(None) };
+            let ahead = input.pending().get(offset..).unwrap_or_default();
+            let found = encoding.decode(ahead, input.has_ended);
+            if found.is_some() || input.has_ended {
+                return Ok(found);
+            }
+            self.fetch(heap, id)?;
+        }
+    }
+
+    #[cold]
+    fn fetch(&mut self, heap: &mut Heap, id: StreamId) -> Outcome<()> {
+        if id == StreamId::INPUT {
+            self.grants.require_stdio(heap)?;
+            let prompt = self.first_prompt.take().unwrap_or_else(|| self.prompt.clone());
+            if self.column(StreamId::OUTPUT) == 0 {
+                self.console.extend_from_slice(prompt.as_bytes());
+            }
+            self.flush_console(heap)?;
+        }
+        let stream = self.get(heap, id)?;
+        let before = stream.bytes();
+        let Device::Input(input) = &mut stream.device else { return Ok(()) };
+        make_room(heap, input.pending().len(), 1 << 13)?;
+        let fetched = input.fetch();
+        let after = stream.bytes();
+        self.held = self.held + after - before;
+        fetched.map_err(|error| io_failure(heap, "read", id, &error))?;
+        heap.meter.check()
+    }
+}
+
+/// Checks a growing buffer against the memory limit, each time that it passes another 64 KB.
+fn make_room(heap: &mut Heap, length: usize, more: usize) -> Outcome<()> {
+    if length >> 16 != (length + more) >> 16 {
+        heap.meter.request_poll();
+        if (length + more) / size_of::<Cell>() > heap.ceiling {
+            return Err(Exception::memory());
+        }
+    }
+    Ok(())
+}
+
+/// `io_error(Action, Stream)`, with the system's words for the cause.
+pub(crate) fn io_failure(
+    heap: &mut Heap,
+    action: &str,
+    id: StreamId,
+    error: &io::Error,
+) -> Exception {
+    if error.kind() == io::ErrorKind::BrokenPipe && id.is_standard() {
+        return Raised::Halt(BROKEN_PIPE).into();
+    }
+    let arguments = [heap.atom(action), id.term(heap)];
+    let formal = heap.build("io_error", &arguments);
+    with_cause(heap, formal, error)
+}
+
+/// `error(Formal, context(_, Cause))`.
+pub(crate) fn with_cause(heap: &mut Heap, formal: Cell, error: &io::Error) -> Exception {
+    let cause = error.to_string();
+    let arguments = [heap.variable(), heap.atom(cause.split(" (os error").next().unwrap_or(""))];
+    let context = heap.build("context", &arguments);
+    Raised::Ball(heap.compound(Atom::ERROR, &[formal, context])).into()
+}

@@ -1,0 +1,477 @@
+//! Writes a term as text.
+//!
+//! What a recursive writer would keep on the native stack is kept in `Writer::tasks`.
+
+use super::quote::{Escapes, is_plain_name, push_quoted};
+use crate::term::{Atom, Cell, Heap, Outcome, Tag, View};
+use indexmap::IndexSet;
+use prolog_rs_parser::characters::{is_alphanumeric, is_symbol};
+use prolog_rs_parser::{Fixity, Operator, Operators};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::fmt::Write;
+use std::ops::Range;
+
+/// How to write a term. The default is that of `write_term/2` with no options.
+#[derive(Clone, Debug)]
+pub(crate) struct WriteOptions {
+    pub(crate) quoted: bool,
+    pub(crate) ignore_ops: bool,
+    pub(crate) number_vars: bool,
+    /// A space after each comma between arguments.
+    pub(crate) spacing: bool,
+    /// Lists as `'.'(H,T)`.
+    pub(crate) dot_lists: bool,
+    /// `{X}` as `{}(X)`.
+    pub(crate) plain_braces: bool,
+    /// Unprintable characters as `\u001B` rather than `\x1B\`.
+    pub(crate) unicode_escapes: bool,
+    /// The depth below which terms are `...`; zero for none.
+    pub(crate) max_depth: usize,
+    /// The number of bytes after which the text ends with `...`.
+    pub(crate) max_length: Option<usize>,
+    pub(crate) priority: u16,
+    /// What to write in place of these dereferenced variables, or other terms.
+    pub(crate) variable_names: FxHashMap<Cell, String>,
+}
+
+impl Default for WriteOptions {
+    fn default() -> Self {
+        Self {
+            quoted: false,
+            ignore_ops: false,
+            number_vars: false,
+            spacing: false,
+            dot_lists: false,
+            plain_braces: false,
+            unicode_escapes: false,
+            max_depth: 0,
+            max_length: None,
+            priority: 1200,
+            variable_names: FxHashMap::default(),
+        }
+    }
+}
+
+impl WriteOptions {
+    /// As `write/1` writes.
+    pub(crate) fn write() -> Self {
+        Self { number_vars: true, ..Self::default() }
+    }
+
+    /// As `writeq/1` writes.
+    pub(crate) fn writeq() -> Self {
+        Self { quoted: true, ..Self::write() }
+    }
+
+    /// As `write_canonical/1` writes `term`.
+    pub(crate) fn canonical(heap: &mut Heap, term: Cell) -> Self {
+        let (quoted, ignore_ops, plain_braces, dot_lists) = (true, true, true, heap.is_iso());
+        let mut options = Self { quoted, ignore_ops, plain_braces, dot_lists, ..Self::default() };
+        if !heap.is_iso() {
+            let mut names = (0..).map(variable_name);
+            for (variable, count) in heap.occurrences(term) {
+                let name = if count > 1 { names.next() } else { None };
+                options.variable_names.insert(variable, name.unwrap_or_else(|| "_".into()));
+            }
+        }
+        options
+    }
+}
+
+impl Heap {
+    /// The variables of `term` in order, each with a count that is 1 only if it occurs once.
+    fn occurrences(&mut self, term: Cell) -> indexmap::IndexMap<Cell, usize, FxBuildHasher> {
+        let mut counts = indexmap::IndexMap::default();
+        let mut visits = FxHashMap::default();
+        let mut work = if self.is_ground(term) { Vec::new() } else { vec![self.resolve(term)] };
+        while let Some(term) = work.pop() {
+            match self.view(term) {
+                View::Variable(_) => *counts.entry(term).or_default() += 1,
+                View::Compound(_, arguments) => {
+                    let visits: &mut usize = visits.entry(term).or_default();
+                    *visits += 1;
+                    if *visits <= 2 {
+                        work.extend(arguments.rev().map(|address| self.at(address)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.meter.spend(visits.len() * 32);
+        counts
+    }
+}
+
+/// `A` to `Z`, then `A1` and so on.
+fn variable_name(number: u64) -> String {
+    let letter = char::from(b'A' + (number % 26) as u8);
+    if number < 26 { letter.into() } else { format!("{letter}{}", number / 26) }
+}
+
+pub(crate) fn write_term(
+    heap: &mut Heap,
+    operators: &Operators,
+    term: Cell,
+    options: &WriteOptions,
+) -> Outcome<String> {
+    let cycles = if options.max_depth == 0 { heap.cycles(term) } else { IndexSet::default() };
+    let term = if cycles.is_empty() { term } else { with_substitutions(heap, term, &cycles)? };
+    let (text, tasks) = (String::new(), Vec::new());
+    let mut writer = Writer { heap, operators, options, cycles, text, tasks, after: After::Token };
+    writer.run(term)?;
+    Ok(writer.text)
+}
+
+/// `@(Term, [Cycle = Definition, ...])`. A definition is a copy of one level of its cycle, so it is
+/// written out where the cycle itself is written as a name.
+fn with_substitutions(
+    heap: &mut Heap,
+    term: Cell,
+    cycles: &IndexSet<Cell, FxBuildHasher>,
+) -> Outcome<Cell> {
+    let mut equations = Vec::new();
+    for &cycle in cycles {
+        let (name, arguments) = heap.expect_callable(cycle)?;
+        heap.reserve(arguments.len())?;
+        let arguments: Vec<Cell> = arguments.map(|address| heap.at(address)).collect();
+        let definition = heap.compound(name, &arguments);
+        equations.push(heap.compound(Atom::EQUALS, &[cycle, definition]));
+    }
+    let equations = heap.list(&equations);
+    Ok(heap.build("@", &[term, equations]))
+}
+
+/// What is still to be written. Each `usize` is a depth.
+enum Task {
+    Term(Cell, Place, usize),
+    /// The arguments after the first, and the closing bracket.
+    Arguments(Range<usize>, usize),
+    /// What follows an element of a list.
+    Tail(Cell, usize),
+    Infix(Atom),
+    Postfix(Atom),
+    Close(char),
+}
+
+/// Where a term stands, and the highest priority that it may have there without brackets.
+#[derive(Clone, Copy)]
+enum Place {
+    Free(u16),
+    Right(u16),
+    Left(Operator),
+}
+
+const ARGUMENT: Place = Place::Free(999);
+
+/// What was written last, where its last character does not tell enough.
+#[derive(Clone, Copy, PartialEq)]
+enum After {
+    Token,
+    Prefix,
+    Minus,
+}
+
+struct Writer<'a> {
+    heap: &'a mut Heap,
+    operators: &'a Operators,
+    options: &'a WriteOptions,
+    cycles: IndexSet<Cell, FxBuildHasher>,
+    text: String,
+    tasks: Vec<Task>,
+    after: After,
+}
+
+impl Writer<'_> {
+    fn run(&mut self, term: Cell) -> Outcome<()> {
+        let mut allowed = 1 << 12;
+        self.term(term, Place::Free(self.options.priority), 1)?;
+        loop {
+            if let Some(limit) = self.options.max_length
+                && self.text.len() > limit
+            {
+                let end = (0..=limit).rfind(|&end| self.text.is_char_boundary(end));
+                self.text.replace_range(end.unwrap_or(0).., "...");
+                return Ok(());
+            }
+            let size = self.text.len() + size_of_val(&self.tasks[..]);
+            if size > allowed {
+                allowed = size + size / 4;
+                self.heap.reserve_bytes(allowed)?;
+            }
+            let Some(task) = self.tasks.pop() else { return Ok(()) };
+            self.heap.meter.charge(1)?;
+            match task {
+                Task::Term(term, place, depth) => self.term(term, place, depth)?,
+                Task::Arguments(rest, _) if rest.is_empty() => self.text.push(')'),
+                Task::Arguments(rest, depth) => {
+                    self.comma(',');
+                    self.arguments(rest, depth);
+                }
+                Task::Tail(tail, depth) => self.tail(self.heap.resolve(tail), depth),
+                Task::Infix(name) => self.infix(name),
+                Task::Postfix(name) => drop(self.name(name)),
+                Task::Close(bracket) => self.text.push(bracket),
+            }
+        }
+    }
+
+    fn term(&mut self, term: Cell, place: Place, depth: usize) -> Outcome<()> {
+        let term = self.heap.resolve(term);
+        if self.is_below_limit(depth) {
+            self.token("...");
+        } else if let Some(name) = self.options.variable_names.get(&term) {
+            self.token(name);
+        } else if let Some(index) = self.cycles.get_index_of(&term) {
+            let start = if self.options.number_vars { "S_" } else { "_S" };
+            self.token(&format!("{start}{}", index + 1));
+        } else {
+            match self.heap.view(term) {
+                View::Variable(_) => self.value('_', format_args!("_{}", term.address())),
+                View::Integer(value) => self.value(if value < 0 { '-' } else { '0' }, value),
+                View::Boxed(_) => self.boxed(term)?,
+                View::String(text) => self.string(text),
+                View::Atom(name) => self.atom(name, place),
+                View::Compound(name, arguments) => self.compound(name, arguments, place, depth),
+            }
+        }
+        Ok(())
+    }
+
+    fn is_below_limit(&self, depth: usize) -> bool {
+        self.options.max_depth != 0 && depth > self.options.max_depth
+    }
+
+    fn boxed(&mut self, term: Cell) -> Outcome<()> {
+        let Some(number) = self.heap.number(term) else { return Ok(()) };
+        let words = number.words();
+        if words > 16 {
+            if self.options.max_length.is_some_and(|limit| words > limit.max(1 << 10)) {
+                self.token("...");
+                return Ok(());
+            }
+            self.heap.afford_product(words, words, 16)?;
+        }
+        self.token(&number.to_string());
+        Ok(())
+    }
+
+    fn atom(&mut self, name: Atom, place: Place) {
+        let is_operand = !matches!(place, Place::Free(_));
+        if is_operand && self.operators.contains(self.heap.atoms.text(name)) {
+            self.open('(', ')');
+        }
+        self.name(name);
+    }
+
+    fn compound(&mut self, name: Atom, arguments: Range<usize>, place: Place, depth: usize) {
+        let (options, arity) = (self.options, arguments.len());
+        let first = if arity > 0 { self.heap.at(arguments.start) } else { Cell::NIL };
+        if (name, arity) == (Atom::DOT, 2) && !options.dot_lists {
+            self.token("[");
+            self.element(arguments.start, depth);
+        } else if (name, arity) == (Atom::CURLY, 1) && !options.plain_braces {
+            self.open('{', '}');
+            self.tasks.push(Task::Term(first, Place::Free(1200), depth + 1));
+        } else if (name, arity) == (const { Atom::known("$VAR") }, 1)
+            && let Some(name) = self.numbered_variable(first)
+        {
+            self.token(&name);
+        } else if let Some(operator) = self.operator(name, arity) {
+            self.operation(name, operator, arguments, place, depth + 1);
+        } else {
+            self.name(name);
+            self.text.push('(');
+            self.arguments(arguments, depth + 1);
+        }
+    }
+
+    fn numbered_variable(&self, number: Cell) -> Option<String> {
+        match self.heap.view(number) {
+            _ if !self.options.number_vars => None,
+            View::Integer(number @ 0..) => Some(variable_name(number as u64)),
+            _ if self.heap.is_iso() => None,
+            View::Integer(number) => Some(format!("S_{}", -number)),
+            View::Atom(name) => {
+                let name = self.heap.atoms.text(name);
+                super::quote::is_variable_name(name).then(|| name.into())
+            }
+            _ => None,
+        }
+    }
+
+    fn operator(&self, name: Atom, arity: usize) -> Option<Operator> {
+        let get = |fixity| self.operators.get(self.heap.atoms.text(name), fixity);
+        match arity {
+            _ if self.options.ignore_ops => None,
+            1 => get(Fixity::Prefix).or_else(|| get(Fixity::Postfix)),
+            2 => get(Fixity::Infix),
+            _ => None,
+        }
+    }
+
+    fn operation(
+        &mut self,
+        name: Atom,
+        operator: Operator,
+        operands: Range<usize>,
+        place: Place,
+        depth: usize,
+    ) {
+        let fixity = operator.specifier.fixity();
+        let needs_brackets = match place {
+            Place::Free(limit) | Place::Right(limit) => operator.priority > limit,
+            // An operand that is open to the right would take the operator after it for its own.
+            Place::Left(outer) => {
+                operator.priority > outer.left()
+                    || fixity != Fixity::Postfix && operator.right() >= outer.priority
+            }
+        };
+        if needs_brackets {
+            self.open('(', ')');
+        }
+        let (first, last) = (self.heap.at(operands.start), self.heap.at(operands.end - 1));
+        let left = Task::Term(first, Place::Left(operator), depth);
+        let right = Task::Term(last, Place::Right(operator.right()), depth);
+        match fixity {
+            Fixity::Infix => self.tasks.extend([right, Task::Infix(name), left]),
+            Fixity::Postfix => self.tasks.extend([Task::Postfix(name), left]),
+            Fixity::Prefix => {
+                self.name(name);
+                self.after = if name == Atom::MINUS { After::Minus } else { After::Prefix };
+                if name == Atom::MINUS && self.heap.is_iso() && self.signs_a_number(last) {
+                    self.open('(', ')');
+                    self.tasks.push(Task::Term(last, Place::Free(1200), depth));
+                } else {
+                    self.tasks.push(right);
+                }
+            }
+        }
+    }
+
+    /// Whether the standard wants brackets around `operand` after a minus: it is an unsigned number
+    /// or an infix or postfix term, which may start with one.
+    fn signs_a_number(&self, operand: Cell) -> bool {
+        match self.heap.view(operand) {
+            View::Compound(name, arguments) => self
+                .operator(name, arguments.len())
+                .is_some_and(|operator| operator.specifier.fixity() != Fixity::Prefix),
+            _ => self.heap.number(operand).is_some_and(|n| n.to_float().is_sign_positive()),
+        }
+    }
+
+    fn infix(&mut self, name: Atom) {
+        match name {
+            Atom::BAR if self.heap.is_iso() => self.text.push_str(" | "),
+            Atom::COMMA => self.comma(','),
+            Atom::BAR => self.comma('|'),
+            _ if self.name(name) && self.spaces_both_sides(name) => self.text.push(' '),
+            _ => {}
+        }
+    }
+
+    /// SWI-Prolog balances a space before an infix operator with one after it.
+    fn spaces_both_sides(&self, name: Atom) -> bool {
+        !self.heap.is_iso() || self.heap.atoms.text(name).starts_with(is_alphanumeric)
+    }
+
+    fn arguments(&mut self, mut arguments: Range<usize>, depth: usize) {
+        let first = arguments.next();
+        self.tasks.push(Task::Arguments(arguments, depth));
+        self.tasks.extend(first.map(|address| Task::Term(self.heap.at(address), ARGUMENT, depth)));
+    }
+
+    fn element(&mut self, pair: usize, depth: usize) {
+        let (head, tail) = (self.heap.at(pair), self.heap.at(pair + 1));
+        self.tasks.extend([Task::Tail(tail, depth + 1), Task::Term(head, ARGUMENT, depth + 1)]);
+    }
+
+    fn tail(&mut self, tail: Cell, depth: usize) {
+        let is_named =
+            || self.cycles.contains(&tail) || self.options.variable_names.contains_key(&tail);
+        if tail == Cell::NIL {
+            self.text.push(']');
+        } else if self.is_below_limit(depth + 1) {
+            self.text.push_str("|...]");
+        } else if tail.tag() == Tag::List && !is_named() {
+            self.comma(',');
+            self.element(tail.address(), depth);
+        } else {
+            self.text.push('|');
+            self.tasks.extend([Task::Close(']'), Task::Term(tail, ARGUMENT, depth + 1)]);
+        }
+    }
+
+    fn comma(&mut self, comma: char) {
+        self.text.push(comma);
+        if self.options.spacing {
+            self.text.push(' ');
+        }
+    }
+
+    fn open(&mut self, opening: char, closing: char) {
+        self.separate(opening);
+        self.text.push(opening);
+        self.tasks.push(Task::Close(closing));
+    }
+
+    /// Writes a name, and tells whether it needed a space before it.
+    fn name(&mut self, name: Atom) -> bool {
+        let text = self.heap.atoms.text(name);
+        let quote = (self.options.quoted && !is_plain_name(text)).then_some('\'');
+        self.spelling(name, quote)
+    }
+
+    fn string(&mut self, text: Atom) {
+        self.spelling(text, self.options.quoted.then_some('"'));
+    }
+
+    fn spelling(&mut self, atom: Atom, quote: Option<char>) -> bool {
+        let first = quote.or_else(|| self.heap.atoms.text(atom).chars().next());
+        let spaced = first.is_some_and(|first| self.separate(first));
+        let text = self.heap.atoms.text(atom);
+        let escapes = match self.options.unicode_escapes {
+            _ if self.heap.is_iso() => Escapes::Octal,
+            true => Escapes::Unicode,
+            false => Escapes::Hexadecimal,
+        };
+        match quote {
+            Some(quote) => push_quoted(&mut self.text, text, quote, escapes),
+            None => self.text.push_str(text),
+        }
+        self.heap.meter.spend(text.len());
+        spaced
+    }
+
+    fn token(&mut self, text: &str) {
+        if let Some(first) = text.chars().next() {
+            self.separate(first);
+            self.text.push_str(text);
+        }
+    }
+
+    fn value(&mut self, first: char, value: impl std::fmt::Display) {
+        self.separate(first);
+        // Writing to a `String` cannot fail.
+        let _ = write!(self.text, "{value}");
+    }
+
+    /// Writes a space if a token that starts with `next` would otherwise join the last one.
+    fn separate(&mut self, next: char) -> bool {
+        let after = std::mem::replace(&mut self.after, After::Token);
+        let joins = match (self.text.chars().next_back(), next) {
+            (None, _) => false,
+            (_, '(') => after != After::Token,
+            (_, '{') => after != After::Token && !self.heap.is_iso(),
+            (_, '0'..='9') if after == After::Minus => true,
+            (Some('0'..='9' | '\''), '\'') | (Some('"'), '"') => true,
+            (Some('(' | '[' | ',' | ' '), _) => false,
+            (Some(last), _) => {
+                is_alphanumeric(last) && is_alphanumeric(next) || is_symbol(last) && is_symbol(next)
+            }
+        };
+        if joins {
+            self.text.push(' ');
+        }
+        joins
+    }
+}
