@@ -48,7 +48,7 @@ impl Heap {
         expected: &'static str,
     ) -> Outcome<()> {
         if term.tag() == Tag::Atom {
-            self.reserve_bytes(out.len() + self.atoms.text(term.name()).len())?;
+            self.make_room(out, self.atoms.text(term.name()).len())?;
             out.push_str(self.atoms.text(term.name()));
             return Ok(());
         }
@@ -56,12 +56,22 @@ impl Heap {
         self.push_number(out, &number)
     }
 
+    /// Lets `out` grow by `bytes`, if the memory limit does.
+    #[inline]
+    pub(crate) fn make_room(&mut self, out: &mut String, bytes: usize) -> Outcome<()> {
+        if bytes > out.capacity() - out.len() {
+            self.reserve_bytes(out.len().saturating_add(bytes))?;
+            out.reserve(bytes);
+        }
+        Ok(())
+    }
+
     /// Adds `number` to `out`, unless writing so many digits would pass a limit.
     pub(crate) fn push_number(&mut self, out: &mut String, number: &Number) -> Outcome<()> {
         use std::fmt::Write;
         let words = number.words();
         if words > 1 {
-            self.reserve_bytes(out.len() + words * 20)?;
+            self.make_room(out, words * 20)?;
             self.afford_product(words, words, 16)?;
         }
         // Writing to a string cannot fail.
