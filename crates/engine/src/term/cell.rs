@@ -38,6 +38,7 @@ const FIELD: u64 = (1 << 28) - 1;
 impl Cell {
     pub(crate) const NIL: Self = Self::atom(Atom::NIL);
     pub(crate) const TRUE: Self = Self::atom(Atom::TRUE);
+    pub(crate) const END_OF_FILE: Self = Self::atom(Atom::known("end_of_file"));
     pub(crate) const MAX_ARITY: usize = FIELD as usize;
     pub(crate) const MAX_LEVEL: usize = FIELD as usize;
     pub(crate) const MAX_INTEGER: i64 = i64::MAX >> 3;

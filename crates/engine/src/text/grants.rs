@@ -64,7 +64,7 @@ pub(crate) fn normalized(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         match component {
-            Component::ParentDir => drop(result.pop()),
+            Component::ParentDir => _ = result.pop(),
             other => result.push(other),
         }
     }
@@ -82,7 +82,7 @@ fn without_links(path: &Path) -> Option<PathBuf> {
         let (mut reached, mut rest) = (PathBuf::new(), path.components());
         while let Some(component) = rest.next() {
             match component {
-                Component::ParentDir => drop(reached.pop()),
+                Component::ParentDir => _ = reached.pop(),
                 other => reached.push(other),
             }
             if let Ok(target) = reached.read_link() {

@@ -3,6 +3,7 @@
 mod convert;
 mod decode;
 mod grants;
+mod input;
 mod quote;
 mod read;
 mod stream;

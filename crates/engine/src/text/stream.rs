@@ -97,6 +97,15 @@ impl Stream {
         matches!(self.device, Device::Input(_))
     }
 
+    /// Moves past a character of the input that is `length` bytes long.
+    #[inline]
+    pub(crate) fn consume(&mut self, c: char, length: usize) {
+        if let Device::Input(input) = &mut self.device {
+            input.consume(length);
+        }
+        self.position.advance(c, length);
+    }
+
     /// The memory that it holds.
     pub(super) fn bytes(&self) -> usize {
         let buffer = match &self.device {

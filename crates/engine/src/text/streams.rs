@@ -35,6 +35,10 @@ impl StreamId {
         usize::try_from(number.as_small()?).ok().map(Self)
     }
 
+    pub(crate) fn number(self) -> usize {
+        self.0
+    }
+
     pub(crate) fn is_standard(self) -> bool {
         self <= Self::ERROR
     }
@@ -45,6 +49,8 @@ pub(crate) struct Streams {
     pub(crate) grants: Grants,
     /// The working directory, which is the engine's own.
     pub(crate) directory: PathBuf,
+    /// The environment variables that the program has set or removed.
+    pub(crate) environment: BTreeMap<String, Option<String>>,
     /// What was written to the standard output and has not been passed on.
     pub(crate) console: Vec<u8>,
     /// Whether the driver takes `console` for the host, in place of the standard output.
@@ -65,7 +71,9 @@ pub(crate) struct Streams {
 
 impl Clone for Streams {
     fn clone(&self) -> Self {
-        Self::in_directory(self.grants.clone(), self.directory.clone())
+        // The clauses of a clone may hold terms for the streams here, which must stay closed there.
+        let fresh = Self::in_directory(self.grants.clone(), self.directory.clone());
+        Self { opened: self.opened, environment: self.environment.clone(), ..fresh }
     }
 }
 
@@ -78,6 +86,7 @@ impl Streams {
         let mut streams = Self {
             grants,
             directory,
+            environment: BTreeMap::new(),
             console: Vec::new(),
             captured: false,
             prompt: String::new(),
@@ -190,14 +199,18 @@ impl Streams {
         let stream = self.get(heap, id)?;
         // SWI-Prolog lets text and bytes mix wherever each byte is a character.
         let mixes = !heap.is_iso()
-            && (id.is_standard() || matches!(stream.encoding, Encoding::Octet | Encoding::Latin1));
+            && (stream.file.is_none()
+                || matches!(stream.encoding, Encoding::Octet | Encoding::Latin1));
         let kind = match binary {
-            _ if stream.is_input() != is_input => "stream",
+            _ if stream.is_input() != is_input => {
+                let culprit = term.unwrap_or_else(|| id.term(heap));
+                return Err(Exception::permission(action, "stream", culprit));
+            }
             Some(false) if stream.is_binary && !mixes => "binary_stream",
             Some(true) if !stream.is_binary && !mixes => "text_stream",
             _ => return Ok(id),
         };
-        Err(Exception::permission(action, kind, term.unwrap_or_else(|| id.term(heap))))
+        Err(Exception::permission(action, kind, id.term(heap)))
     }
 
     /// The text output stream that an alias or a stream term names.
@@ -306,9 +319,17 @@ impl Streams {
             self.remove(id);
         }
         for stream in self.table.values_mut() {
-            if let Device::File(file) = &mut stream.device {
+            match &mut stream.device {
                 // What cannot be written stays in the buffer, and `close/1` reports it.
-                let _ = file.flush();
+                Device::File(file) => drop(file.flush()),
+                // The end of a line that was typed for this query is no input for the next.
+                Device::Input(input)
+                    if matches!(input.source, Source::Standard)
+                        && input.pending().trim_ascii().is_empty() =>
+                {
+                    input.consume(input.pending().len());
+                }
+                _ => {}
             }
         }
     }

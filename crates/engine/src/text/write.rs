@@ -209,7 +209,7 @@ impl Writer<'_> {
                 }
                 Task::Tail(tail, depth) => self.tail(self.heap.resolve(tail), depth),
                 Task::Infix(name) => self.infix(name),
-                Task::Postfix(name) => drop(self.name(name)),
+                Task::Postfix(name) => _ = self.name(name),
                 Task::Close(bracket) => self.text.push(bracket),
             }
         }
@@ -338,7 +338,10 @@ impl Writer<'_> {
             Fixity::Prefix => {
                 self.name(name);
                 self.after = if name == Atom::MINUS { After::Minus } else { After::Prefix };
-                if name == Atom::MINUS && self.heap.is_iso() && self.signs_a_number(last) {
+                if name == Atom::MINUS
+                    && self.heap.is_iso()
+                    && self.starts_with_digit(last, operator.right())
+                {
                     self.open('(', ')');
                     self.tasks.push(Task::Term(last, Place::Free(1200), depth));
                 } else {
@@ -348,15 +351,22 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether the standard wants brackets around `operand` after a minus: it is an unsigned number
-    /// or an infix or postfix term, which may start with one.
-    fn signs_a_number(&self, operand: Cell) -> bool {
-        match self.heap.view(operand) {
-            View::Compound(name, arguments) => self
-                .operator(name, arguments.len())
-                .is_some_and(|operator| operator.specifier.fixity() != Fixity::Prefix),
-            _ => self.heap.number(operand).is_some_and(|n| n.to_float().is_sign_positive()),
+    /// Whether `operand` starts with an unsigned number. The standard takes a minus before one for
+    /// its sign, space or no space.
+    fn starts_with_digit(&self, mut operand: Cell, mut limit: u16) -> bool {
+        // The bound only matters for a cyclic term.
+        for _ in 0..=self.heap.top() {
+            let View::Compound(name, operands) = self.heap.view(operand) else { break };
+            match self.operator(name, operands.len()) {
+                Some(inner)
+                    if inner.priority <= limit && inner.specifier.fixity() != Fixity::Prefix =>
+                {
+                    (operand, limit) = (self.heap.at(operands.start), inner.left());
+                }
+                _ => break,
+            }
         }
+        self.heap.number(operand).is_some_and(|number| number.to_float().is_sign_positive())
     }
 
     fn infix(&mut self, name: Atom) {

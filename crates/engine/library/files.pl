@@ -1,0 +1,183 @@
+% File names, and finding files by pattern or by extension.
+
+%! cd(+Directory)
+%  Changes the working directory.
+cd(Directory) :- working_directory(_, Directory).
+
+%! chdir(+Directory)
+%  Changes the working directory.
+chdir(Directory) :- working_directory(_, Directory).
+
+%! pwd
+%  Writes the working directory.
+pwd :- working_directory(Directory, Directory), writeln(Directory).
+
+%! file_name_extension(?Base, ?Extension, ?Name)
+%  Name is Base with Extension after a dot, unless Base already ends so.
+file_name_extension(Base, Extension, Name) :-
+    (   nonvar(Name), var(Extension)
+    ->  atomic_list_concat(Parts, '.', Name),
+        (   append(Front, [Last], Parts), Front \== [], \+ sub_atom(Last, _, _, _, /)
+        ->  atomic_list_concat(Front, '.', Base), Extension = Last
+        ;   atom_string(Base, Name), Extension = ''
+        )
+    ;   suffix(Extension, Suffix),
+        (   var(Base), nonvar(Name) -> atom_concat(Base, Suffix, Name)
+        ;   sub_atom(Base, _, _, 0, Suffix) -> atom_concat(Base, '', Name)
+        ;   atom_concat(Base, Suffix, Name)
+        )
+    ).
+
+suffix(Extension, Suffix) :-
+    (   ( atom_length(Extension, 0) ; sub_atom(Extension, 0, 1, _, '.') )
+    ->  atom_string(Suffix, Extension)
+    ;   atom_concat('.', Extension, Suffix)
+    ).
+
+%! directory_file_path(?Directory, ?File, ?Path)
+%  Path names File in Directory.
+directory_file_path(Directory, File, Path) :-
+    (   nonvar(Directory), nonvar(File), ( is_absolute_file_name(File) ; Directory == '.' )
+    ->  Path = File
+    ;   nonvar(Directory)
+    ->  (   sub_atom(Directory, _, 1, 0, /) -> Start = Directory ; atom_concat(Directory, /, Start) ),
+        atom_concat(Start, File, Path)
+    ;   file_directory_name(Path, Directory),
+        file_base_name(Path, File)
+    ).
+
+%! prolog_to_os_filename(?Name, ?SystemName)
+%  The two names are the same here.
+prolog_to_os_filename(Name, Name).
+
+%! absolute_file_name(+File, -Path, +Options)
+%  Path is the full name of File under options such as extensions(List) and access(Mode).
+absolute_file_name(File, Path, Options) :-
+    (   is_list(Path), \+ is_list(Options)
+    ->  absolute_file_name(File, Options, Path)
+    ;   option(solutions(all), Options)
+    ->  candidate(File, Options, Path)
+    ;   candidate(File, Options, Found)
+    ->  Path = Found
+    ;   option(file_errors(error), Options, error)
+    ->  existence_error(source_sink, File)
+    ).
+
+candidate(File, Options, Path) :-
+    option(file_type(Type), Options, txt),
+    (   memberchk(Type, [prolog, source]) -> Usual = [pl, prolog, ''] ; Usual = [''] ),
+    option(extensions(Extensions), Options, Usual),
+    option(access(Mode), Options, none),
+    option(relative_to(Start), Options, '.'),
+    (   Start \== '.', exists_file(Start)
+    ->  file_directory_name(Start, Directory)
+    ;   Directory = Start
+    ),
+    spelled(File, Name),
+    member(Extension, Extensions),
+    file_name_extension(Name, Extension, Extended),
+    directory_file_path(Directory, Extended, Relative),
+    absolute_file_name(Relative, Path),
+    access_file(Path, Mode),
+    (   Type == directory -> exists_directory(Path) ; Mode == none -> true ; \+ exists_directory(Path) ).
+
+% A name may be written as segments, a/b, or under an alias that file_search_path/2 explains.
+spelled(File, Name) :-
+    (   var(File)
+    ->  instantiation_error(File)
+    ;   File = Front/Last
+    ->  spelled(Front, Directory),
+        directory_file_path(Directory, Last, Name)
+    ;   compound(File), File =.. [Alias, Inner]
+    ->  current_predicate(user:file_search_path/2),
+        user:file_search_path(Alias, Place),
+        spelled(Place, Directory),
+        spelled(Inner, Rest),
+        directory_file_path(Directory, Rest, Name)
+    ;   atom_string(Name, File)
+    ).
+
+%! wildcard_match(+Pattern, +Text)
+%  Text fits Pattern, in which *, ?, [a-z] and {one,other} mean what they do to a shell.
+wildcard_match(Pattern, Text) :-
+    atom_chars(Pattern, Wanted),
+    atom_chars(Text, Chars),
+    once(fits(Wanted, Chars)).
+
+fits([], []).
+fits([First|Pattern], Chars) :- fits(First, Pattern, Chars).
+
+fits(*, Pattern, Chars) :- !,
+    append(_, Rest, Chars),
+    fits(Pattern, Rest).
+fits(?, Pattern, [_|Chars]) :- !,
+    fits(Pattern, Chars).
+fits('[', Pattern, [Char|Chars]) :-
+    append(Set, [']'|Rest], Pattern), !,
+    once(( member(Char, Set) ; append(_, [Low, -, High|_], Set), Low @=< Char, Char @=< High )),
+    fits(Rest, Chars).
+fits('{', Pattern, Chars) :-
+    append(Inside, ['}'|Rest], Pattern), !,
+    split_string(Inside, ",", "", Choices),
+    member(Choice, Choices),
+    string_chars(Choice, Front),
+    append(Front, Rest, Chosen),
+    fits(Chosen, Chars).
+fits(\, [Char|Pattern], Chars) :- !,
+    Chars = [Char|Rest],
+    fits(Pattern, Rest).
+fits(Char, Pattern, [Char|Chars]) :-
+    fits(Pattern, Chars).
+
+%! expand_file_name(+Pattern, -Paths)
+%  Paths are the files that fit Pattern, in order; a name without wildcards stands for itself.
+expand_file_name(Pattern, Paths) :-
+    atom_string(Name, Pattern),
+    findall(Path, expansion(Name, Path), Found),
+    sort(Found, Paths).
+
+expansion(Pattern, Path) :-
+    (   member(Wildcard, [*, ?, '[', '{']), sub_atom(Pattern, _, _, _, Wildcard)
+    ->  file_directory_name(Pattern, Outer),
+        file_base_name(Pattern, Last),
+        expansion(Outer, Directory),
+        exists_directory(Directory),
+        directory_files(Directory, Names),
+        member(Name, Names),
+        ( sub_atom(Name, 0, 1, _, '.') -> sub_atom(Last, 0, 1, _, '.') ; true ),
+        wildcard_match(Last, Name),
+        directory_file_path(Directory, Name, Path)
+    ;   Path = Pattern
+    ).
+
+%! make_directory_path(+Directory)
+%  Creates Directory and the directories above it, as far as they are missing.
+make_directory_path(Directory) :-
+    (   exists_directory(Directory)
+    ->  true
+    ;   file_directory_name(Directory, Parent),
+        ( Parent == Directory -> true ; make_directory_path(Parent) ),
+        make_directory(Directory)
+    ).
+
+%! copy_file(+From, +To)
+%  Copies the file From to the file To, or into the directory To.
+copy_file(From, To) :-
+    (   exists_directory(To)
+    ->  file_base_name(From, Name),
+        directory_file_path(To, Name, Target)
+    ;   Target = To
+    ),
+    (   same_file(From, Target) -> permission_error(copy, file, From) ; true ),
+    setup_call_cleanup(
+        open(From, read, In, [encoding(octet)]),
+        setup_call_cleanup(open(Target, write, Out, [encoding(octet)]),
+                           copy_stream_data(In, Out), close(Out)),
+        close(In)).
+
+%! tmp_file_stream(+Encoding, -Path, -Stream)
+%  Opens a new temporary file for writing; Encoding is text, binary or the name of one.
+tmp_file_stream(Encoding, Path, Stream) :-
+    tmp_file(stream, Path),
+    (   Encoding == binary -> Option = type(binary) ; Option = encoding(Encoding) ),
+    open(Path, write, Stream, [Option]).

@@ -1,0 +1,41 @@
+% The user's terminal, through the standard streams and ANSI sequences.
+
+%! ttyflush
+%  Shows what has been written to the user so far.
+ttyflush :- flush_output(user_output).
+
+%! get_single_char(-Code)
+%  Reads a line from the user, and gives the code of its first character that is not blank.
+get_single_char(Code) :-
+    get_code(user_input, Next),
+    (   ( Next == 0'\s ; Next == 0'\t )
+    ->  get_single_char(Code)
+    ;   ( Next == -1 ; Next == 0'\n )
+    ->  Code = Next
+    ;   skip(user_input, 0'\n),
+        Code = Next
+    ).
+
+%! tty_size(-Rows, -Columns)
+%  The terminal's size by the environment variables LINES and COLUMNS, or else 24 by 80.
+tty_size(Rows, Columns) :-
+    dimension('LINES', 24, Rows),
+    dimension('COLUMNS', 80, Columns).
+
+dimension(Variable, Default, Size) :-
+    (   catch(getenv(Variable, Text), error(permission_error(_, _, _), _), fail),
+        atom_number(Text, Number)
+    ->  Size = Number
+    ;   Size = Default
+    ).
+
+%! tty_goto(+Column, +Row)
+%  Moves the cursor; the top left corner is at 0, 0.
+tty_goto(Column, Row) :-
+    X is Column + 1,
+    Y is Row + 1,
+    format(user_output, '\e[~d;~dH', [Y, X]).
+
+%! tty_clear
+%  Clears the screen.
+tty_clear :- write(user_output, '\e[H\e[2J').

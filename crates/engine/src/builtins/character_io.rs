@@ -1,0 +1,209 @@
+//! Reading and writing characters, codes, bytes and strings.
+
+use crate::arith::Evaluator;
+use crate::machine::{Arguments, Builtin, Machine};
+use crate::term::{Cell, Exception, Heap, Number, Outcome};
+use crate::text::{Device, Encoding};
+use Unit::{Byte, Char, Code};
+
+pub(super) static CHARACTER_IO: &[Builtin] = &[
+    Builtin::new("get_char(?Char)", GET_CHAR, |m, a| get(m, None, a[0], Char, true)),
+    Builtin::new("get_char(+Stream, ?Char)", GET_CHAR, |m, a| get(m, Some(a[0]), a[1], Char, true)),
+    Builtin::new("get_code(?Code)", GET_CODE, |m, a| get(m, None, a[0], Code, true)),
+    Builtin::new("get_code(+Stream, ?Code)", GET_CODE, |m, a| get(m, Some(a[0]), a[1], Code, true)),
+    Builtin::new("get_byte(?Byte)", GET_BYTE, |m, a| get(m, None, a[0], Byte, true)),
+    Builtin::new("get_byte(+Stream, ?Byte)", GET_BYTE, |m, a| get(m, Some(a[0]), a[1], Byte, true)),
+    Builtin::new("peek_char(?Char)", PEEK, |m, a| get(m, None, a[0], Char, false)),
+    Builtin::new("peek_char(+Stream, ?Char)", PEEK, |m, a| get(m, Some(a[0]), a[1], Char, false)),
+    Builtin::new("peek_code(?Code)", PEEK, |m, a| get(m, None, a[0], Code, false)),
+    Builtin::new("peek_code(+Stream, ?Code)", PEEK, |m, a| get(m, Some(a[0]), a[1], Code, false)),
+    Builtin::new("peek_byte(?Byte)", PEEK, |m, a| get(m, None, a[0], Byte, false)),
+    Builtin::new("peek_byte(+Stream, ?Byte)", PEEK, |m, a| get(m, Some(a[0]), a[1], Byte, false)),
+    Builtin::new("peek_string(+Stream, +Length, -String)", PEEK, peek_string),
+    Builtin::new("put_char(+Char)", PUT, |m, a| put(m, None, a[0], Char)),
+    Builtin::new("put_char(+Stream, +Char)", PUT, |m, a| put(m, Some(a[0]), a[1], Char)),
+    Builtin::new("put_code(+Code)", PUT, |m, a| put(m, None, a[0], Code)),
+    Builtin::new("put_code(+Stream, +Code)", PUT, |m, a| put(m, Some(a[0]), a[1], Code)),
+    Builtin::new("put_byte(+Byte)", PUT_BYTE, |m, a| put(m, None, a[0], Byte)),
+    Builtin::new("put_byte(+Stream, +Byte)", PUT_BYTE, |m, a| put(m, Some(a[0]), a[1], Byte)),
+    Builtin::new("nl", NL, |m, _| m.emit(None, "\n")),
+    Builtin::new("nl(+Stream)", NL, |m, a| m.emit(Some(a[0]), "\n")),
+    Builtin::new("tab(+Count)", TAB, |m, a| tab(m, None, a[0])),
+    Builtin::new("tab(+Stream, +Count)", TAB, |m, a| tab(m, Some(a[0]), a[1])),
+    Builtin::new("at_end_of_stream", AT_END, |m, _| at_end_of_stream(m, None)),
+    Builtin::new("at_end_of_stream(+Stream)", AT_END, |m, a| at_end_of_stream(m, Some(a[0]))),
+    Builtin::new(
+        "read_string(+Stream, ?Length, -String)",
+        "Reads at most Length characters, or all that are left.",
+        read_string,
+    ),
+    Builtin::new(
+        "read_string(+Stream, +Separators, +Padding, -Separator, -String)",
+        "Reads up to one of Separators, and strips Padding from both ends.",
+        read_field,
+    ),
+    Builtin::new("$pending_bytes(+Stream, -Count)", "", pending_bytes),
+];
+
+const GET_CHAR: &str = "Reads a character, or end_of_file.";
+const GET_CODE: &str = "Reads the code of a character, or -1 at the end.";
+const GET_BYTE: &str = "Reads a byte from a binary stream, or -1 at the end.";
+const PEEK: &str = "Looks at what would be read next, without reading it.";
+const PUT: &str = "Writes one character.";
+const PUT_BYTE: &str = "Writes one byte to a binary stream.";
+const NL: &str = "Starts a new line.";
+const TAB: &str = "Writes Count spaces; Count is evaluated.";
+const AT_END: &str = "Nothing is left to read.";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unit {
+    Char,
+    Code,
+    Byte,
+}
+
+impl Machine {
+    /// Writes `text` to `stream`, or else to the current output.
+    pub(super) fn emit(&mut self, stream: Option<Cell>, text: &str) -> Outcome<bool> {
+        let id = self.streams.select(&mut self.heap, stream, false, Some(false))?;
+        self.streams.put(&mut self.heap, id, text).map(|()| true)
+    }
+}
+
+/// The character that `item` is as a `unit`. SWI-Prolog takes a code for a character, and so on.
+fn character(heap: &Heap, item: Cell, unit: Unit, is_input: bool) -> Outcome<char> {
+    let name = |input, output| if is_input { input } else { output };
+    let (char, code) = (heap.as_char(item), Heap::as_code(item));
+    match unit {
+        Byte => (code.filter(|&code| u32::from(code) < 256))
+            .ok_or_else(|| Exception::expected(name("in_byte", "byte"), item)),
+        _ if !heap.is_iso() => (char.or(code))
+            .or_else(|| heap.atoms.text(item.as_string()?).parse().ok())
+            .ok_or_else(|| Exception::expected("character", item)),
+        Char => char.ok_or_else(|| Exception::expected(name("in_character", "character"), item)),
+        Code => {
+            heap.expect_integer(item)?;
+            let limit = name("in_character_code", "character_code");
+            code.ok_or_else(|| Exception::representation(limit))
+        }
+    }
+}
+
+fn get(
+    Machine { heap, streams, .. }: &mut Machine,
+    stream: Option<Cell>,
+    item: Cell,
+    unit: Unit,
+    consumes: bool,
+) -> Outcome<bool> {
+    let id = streams.select(heap, stream, true, Some(unit == Byte))?;
+    let end = if unit == Char { Cell::END_OF_FILE } else { Cell::small(-1) };
+    if !item.is_variable() && item != end {
+        character(heap, item, unit, true)?;
+    }
+    let own = streams.begin_reading(heap, id)?;
+    let encoding = if unit == Byte { Encoding::Octet } else { own };
+    let next = match consumes {
+        true => streams.take(heap, id, encoding)?,
+        false => streams.peek(heap, id, 0, encoding)?.map(|(c, _)| c),
+    };
+    let found = next.map_or(end, |c| match unit {
+        Char => Cell::atom(heap.atoms.character(c)),
+        _ => Cell::count(c as usize),
+    });
+    Ok(heap.unify(item, found))
+}
+
+fn put(machine: &mut Machine, stream: Option<Cell>, item: Cell, unit: Unit) -> Outcome<bool> {
+    let Machine { heap, streams, .. } = machine;
+    let id = streams.select(heap, stream, false, Some(unit == Byte))?;
+    match character(heap, item, unit, false)? {
+        c if unit == Byte => streams.put_byte(heap, id, c as u8)?,
+        c => streams.put(heap, id, c.encode_utf8(&mut [0; 4]))?,
+    }
+    Ok(true)
+}
+
+fn tab(machine: &mut Machine, stream: Option<Cell>, count: Cell) -> Outcome<bool> {
+    let Machine { heap, arithmetic: state, .. } = machine;
+    let Number::Integer(spaces) = (Evaluator { heap, state }).evaluate(count)? else {
+        return Err(Exception::type_error("integer_expression", count));
+    };
+    let spaces = usize::try_from(spaces).unwrap_or(0);
+    heap.reserve_bytes(spaces)?;
+    heap.meter.afford(spaces as u64 * 2)?;
+    machine.emit(stream, &" ".repeat(spaces))
+}
+
+fn at_end_of_stream(machine: &mut Machine, stream: Option<Cell>) -> Outcome<bool> {
+    let Machine { heap, streams, .. } = machine;
+    if let Some(stream) = stream.filter(|_| heap.is_iso()) {
+        let id = streams.find(heap, stream)?;
+        if !streams.get(heap, id)?.is_input() {
+            return Ok(false);
+        }
+    }
+    let id = streams.select(heap, stream, true, None)?;
+    Ok(streams.peek(heap, id, 0, Encoding::Octet)?.is_none())
+}
+
+fn pending_bytes(machine: &mut Machine, &[stream, count, ..]: &Arguments) -> Outcome<bool> {
+    let Machine { heap, streams, .. } = machine;
+    let id = streams.select(heap, Some(stream), true, None)?;
+    let Device::Input(input) = &streams.get(heap, id)?.device else { return Ok(false) };
+    Ok(heap.unify(count, Cell::count(input.pending().len())))
+}
+
+fn peek_string(machine: &mut Machine, &[stream, length, string, ..]: &Arguments) -> Outcome<bool> {
+    let Machine { heap, streams, .. } = machine;
+    let id = streams.select(heap, Some(stream), true, Some(false))?;
+    let encoding = streams.begin_reading(heap, id)?;
+    let (mut text, mut offset) = (String::new(), 0);
+    for _ in 0..heap.expect_natural(length)? {
+        let Some((c, bytes)) = streams.peek(heap, id, offset, encoding)? else { break };
+        heap.push_character(&mut text, c)?;
+        offset += bytes;
+    }
+    let text = heap.string(&text);
+    Ok(heap.unify(string, text))
+}
+
+/// Reads at most `limit` characters, up to one of `separators`, which comes back beside them.
+fn read_until(
+    Machine { heap, streams, .. }: &mut Machine,
+    stream: Cell,
+    limit: usize,
+    separators: &str,
+) -> Outcome<(String, Option<char>)> {
+    let id = streams.select(heap, Some(stream), true, Some(false))?;
+    let encoding = streams.begin_reading(heap, id)?;
+    let mut text = String::new();
+    for _ in 0..limit {
+        heap.meter.spend(separators.len());
+        match streams.take(heap, id, encoding)? {
+            Some(c) if !separators.contains(c) => heap.push_character(&mut text, c)?,
+            separator => return Ok((text, separator)),
+        }
+    }
+    Ok((text, None))
+}
+
+fn read_string(machine: &mut Machine, &[stream, length, string, ..]: &Arguments) -> Outcome<bool> {
+    let limit = machine.heap.optional(length, Heap::expect_natural)?;
+    let (text, _) = read_until(machine, stream, limit.unwrap_or(usize::MAX), "")?;
+    let heap = &mut machine.heap;
+    let text = heap.string(&text);
+    let count = Cell::count(heap.atoms.characters(text.name()));
+    Ok((limit.is_some() || heap.unify(length, count)) && heap.unify(string, text))
+}
+
+fn read_field(machine: &mut Machine, arguments: &Arguments) -> Outcome<bool> {
+    let &[stream, separators, padding, separator, string, ..] = arguments;
+    let (separators, padding) = (machine.heap.text(separators)?, machine.heap.text(padding)?);
+    let (text, found) = read_until(machine, stream, usize::MAX, &separators)?;
+    let heap = &mut machine.heap;
+    heap.meter.afford((text.len() as u64).saturating_mul(padding.len() as u64) / 16)?;
+    let text = heap.string(text.trim_matches(|c| padding.contains(c)));
+    let found = found.map_or(Cell::small(-1), |c| Cell::count(c as usize));
+    Ok(heap.unify(separator, found) && heap.unify(string, text))
+}

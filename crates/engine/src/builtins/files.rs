@@ -1,0 +1,223 @@
+//! Files and folders. Every path goes through the grants before the system sees it.
+
+use crate::machine::{Arguments, Builtin, Machine};
+use crate::term::{Cell, Exception, Heap, Outcome};
+use crate::text::{normalized, with_cause};
+use std::fs::{self, Metadata};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+pub(super) static FILES: &[Builtin] = &[
+    Builtin::new("exists_file(+File)", "File exists and is a regular file.", |m, a| {
+        Ok(visible(m, a[0])?.is_file())
+    }),
+    Builtin::new("exists_directory(+Directory)", "Directory exists and is one.", |m, a| {
+        Ok(visible(m, a[0])?.is_dir())
+    }),
+    Builtin::new(
+        "access_file(+File, +Mode)",
+        "File allows the mode read, write, append, execute, exist or none.",
+        access_file,
+    ),
+    Builtin::new("same_file(+File1, +File2)", "Both names lead to the same file.", same_file),
+    Builtin::new("size_file(+File, -Bytes)", "File is that many bytes long.", size_file),
+    Builtin::new("time_file(+File, -Time)", "File was last changed at Time.", time_file),
+    Builtin::new("directory_files(+Directory, -Names)", "Lists a directory.", directory_files),
+    Builtin::new("delete_file(+File)", "Removes File.", |m, a| {
+        change(m, a[0], "delete", "file", fs::remove_file)
+    }),
+    Builtin::new("delete_directory(+Directory)", "Removes an empty directory.", |m, a| {
+        change(m, a[0], "delete", "directory", fs::remove_dir)
+    }),
+    Builtin::new(
+        "delete_directory_and_contents(+Directory)",
+        "Removes a directory and all that is in it, without following links.",
+        |m, a| change(m, a[0], "delete", "directory", fs::remove_dir_all),
+    ),
+    Builtin::new("make_directory(+Directory)", "Creates a directory.", |m, a| {
+        change(m, a[0], "create", "directory", fs::create_dir)
+    }),
+    Builtin::new("rename_file(+Old, +New)", "Renames or moves a file.", rename_file),
+    Builtin::new(
+        "working_directory(-Old, +New)",
+        "Changes the directory that relative file names start from.",
+        working_directory,
+    ),
+    Builtin::new("absolute_file_name(+File, -Path)", "Path is the full name of File.", absolute),
+    Builtin::new("is_absolute_file_name(+File)", "File is a full name.", |m, a| {
+        Ok(m.heap.text(a[0]).is_ok_and(|name| Path::new(&*name).has_root()))
+    }),
+    Builtin::new("file_base_name(+Path, -Name)", "Name is the last part of Path.", |m, a| {
+        let path = m.heap.text(a[0])?;
+        m.heap.unify_atom(a[1], split(&path).1)
+    }),
+    Builtin::new("file_directory_name(+Path, -Directory)", "Path lies in Directory.", |m, a| {
+        let path = m.heap.text(a[0])?;
+        m.heap.unify_atom(a[1], split(&path).0)
+    }),
+    Builtin::new("tmp_file(+Base, -Path)", "Path is a new name for a temporary file.", tmp_file),
+];
+
+/// The error for a failure to do `action` to the `kind` of thing called `name`.
+pub(super) fn file_failure(
+    heap: &mut Heap,
+    error: &io::Error,
+    action: &str,
+    kind: &str,
+    name: Cell,
+) -> Exception {
+    let arguments = [heap.atom(action), heap.atom(kind), name];
+    let formal = match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {
+            heap.build("existence_error", &arguments[1..])
+        }
+        _ => heap.build("permission_error", &arguments),
+    };
+    with_cause(heap, formal, error)
+}
+
+/// The path of a file that the program may ask about: one that it may read or write.
+fn visible(Machine { heap, streams, .. }: &mut Machine, file: Cell) -> Outcome<PathBuf> {
+    let name = heap.text(file)?;
+    streams.readable(heap, &*name).or_else(|error| streams.writable(heap, &*name).or(Err(error)))
+}
+
+/// The path at which to change the entry called `file` itself, even if that is a link.
+fn entry(Machine { heap, streams, .. }: &mut Machine, file: Cell) -> Outcome<PathBuf> {
+    let path = normalized(&streams.directory.join(&*heap.text(file)?));
+    match (path.parent().map(|parent| streams.writable(heap, parent)), path.file_name()) {
+        (Some(Ok(parent)), Some(name)) => Ok(parent.join(name)),
+        _ => streams.writable(heap, path),
+    }
+}
+
+fn metadata(machine: &mut Machine, file: Cell) -> Outcome<Metadata> {
+    let found = visible(machine, file)?.metadata();
+    found.map_err(|error| file_failure(&mut machine.heap, &error, "access", "file", file))
+}
+
+fn change(
+    machine: &mut Machine,
+    file: Cell,
+    action: &str,
+    kind: &str,
+    apply: impl FnOnce(PathBuf) -> io::Result<()>,
+) -> Outcome<bool> {
+    let result = apply(entry(machine, file)?).map(|()| true);
+    result.map_err(|error| file_failure(&mut machine.heap, &error, action, kind, file))
+}
+
+fn rename_file(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Outcome<bool> {
+    let new = entry(machine, new)?;
+    // Moving a file could otherwise make readable what was only writable.
+    let name = machine.heap.text(old)?;
+    if machine.streams.readable(&mut machine.heap, &new).is_ok() {
+        machine.streams.readable(&mut machine.heap, &*name)?;
+    }
+    change(machine, old, "rename", "file", |old| fs::rename(old, new))
+}
+
+fn access_file(machine: &mut Machine, &[file, mode, ..]: &Arguments) -> Outcome<bool> {
+    let modes = ["none", "exist", "read", "write", "append", "execute", "search"].map(|m| (m, m));
+    let Machine { heap, streams, .. } = machine;
+    let (mode, name) = (heap.expect_choice(mode, "io_mode", &modes)?, heap.text(file)?);
+    Ok(match mode {
+        "none" => true,
+        "exist" => visible(machine, file)?.exists(),
+        "read" => {
+            let path = streams.readable(heap, &*name)?;
+            // Opening anything but a plain file might block.
+            if path.is_file() { fs::File::open(path).is_ok() } else { path.exists() }
+        }
+        "write" | "append" => {
+            let path = streams.writable(heap, &*name)?;
+            let found = path.metadata().or_else(|_| path.parent().unwrap_or(&path).metadata());
+            found.is_ok_and(|metadata| !metadata.permissions().readonly())
+        }
+        _ => visible(machine, file)?.metadata().is_ok_and(|metadata| is_executable(&metadata)),
+    })
+}
+
+#[cfg(unix)]
+fn is_executable(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Metadata) -> bool {
+    true
+}
+
+fn same_file(machine: &mut Machine, &[first, second, ..]: &Arguments) -> Outcome<bool> {
+    let paths = [visible(machine, first)?, visible(machine, second)?];
+    let [first, second] = paths.map(|path| path.canonicalize().unwrap_or(path));
+    Ok(first == second)
+}
+
+fn size_file(machine: &mut Machine, &[file, size, ..]: &Arguments) -> Outcome<bool> {
+    let bytes = metadata(machine, file)?.len();
+    let bytes = machine.heap.integer(bytes as i64);
+    Ok(machine.heap.unify(size, bytes))
+}
+
+fn time_file(machine: &mut Machine, &[file, time, ..]: &Arguments) -> Outcome<bool> {
+    let changed = metadata(machine, file)?.modified().unwrap_or(UNIX_EPOCH);
+    let seconds = changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
+    let seconds = machine.heap.float(seconds);
+    Ok(machine.heap.unify(time, seconds))
+}
+
+fn directory_files(machine: &mut Machine, &[directory, list, ..]: &Arguments) -> Outcome<bool> {
+    let Machine { heap, streams, .. } = machine;
+    let name = heap.text(directory)?;
+    let entries = streams.readable(heap, &*name)?.read_dir();
+    let entries = entries.map_err(|error| file_failure(heap, &error, "open", "file", directory))?;
+    let mut names = vec![heap.atom("."), heap.atom("..")];
+    for entry in entries.flatten() {
+        heap.meter.charge(16)?;
+        names.push(heap.atom(&entry.file_name().to_string_lossy()));
+    }
+    let names = heap.list(&names);
+    Ok(heap.unify(list, names))
+}
+
+fn working_directory(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Outcome<bool> {
+    let current = machine.streams.directory.join("");
+    if !machine.heap.unify_atom(old, &current.to_string_lossy())? {
+        return Ok(false);
+    }
+    if !machine.heap.identical(old, new) {
+        let path = visible(machine, new)?;
+        if !path.is_dir() {
+            return Err(Exception::existence("directory", new));
+        }
+        machine.streams.directory = path;
+    }
+    Ok(true)
+}
+
+fn absolute(machine: &mut Machine, &[file, result, ..]: &Arguments) -> Outcome<bool> {
+    let path = normalized(&machine.streams.directory.join(&*machine.heap.text(file)?));
+    machine.heap.unify_atom(result, &path.to_string_lossy())
+}
+
+/// The directory of a path and its last part.
+fn split(path: &str) -> (&str, &str) {
+    match path.trim_end_matches('/').rsplit_once('/') {
+        Some((directory, name)) => match directory.trim_end_matches('/') {
+            "" => ("/", name),
+            directory => (directory, name),
+        },
+        None if path.starts_with('/') => ("/", "/"),
+        None => (".", path.trim_end_matches('/')),
+    }
+}
+
+fn tmp_file(machine: &mut Machine, &[base, result, ..]: &Arguments) -> Outcome<bool> {
+    let Machine { heap, streams, .. } = machine;
+    let name = format!("prolog_{}_{:016x}", heap.text(base)?, RandomState::new().hash_one(0));
+    let path = streams.writable(heap, std::env::temp_dir().join(name))?;
+    heap.unify_atom(result, &path.to_string_lossy())
+}

@@ -1,0 +1,188 @@
+//! Reading, setting and creating Prolog flags.
+
+use crate::database::{FlagKind, Quotes, Unknown};
+use crate::machine::{Arguments, Builtin, Machine};
+use crate::term::{Atom, Attributes, Cell, Exception, Heap, Outcome};
+use FlagKind::{Fixed, Free, Switch};
+
+pub(super) static FLAGS: &[Builtin] = &[
+    Builtin::new("set_prolog_flag(+Flag, +Value)", "Gives Flag a new value.", set_prolog_flag),
+    Builtin::new(
+        "create_prolog_flag(+Flag, +Value, +Options)",
+        "Makes a flag of the program's own; the options are access, type and keep.",
+        create_prolog_flag,
+    ),
+    Builtin::new("$current_prolog_flag(+Flag, ?Value)", "", current_prolog_flag),
+    Builtin::new("$prolog_flags(-Flags)", "", flag_names),
+    Builtin::new("$is_iso", "", |machine, _| Ok(machine.heap.is_iso())),
+];
+
+pub(super) const QUOTES: &[(&str, Quotes)] = &[
+    ("codes", Quotes::Codes),
+    ("chars", Quotes::Chars),
+    ("atom", Quotes::Atom),
+    ("string", Quotes::String),
+];
+const UNKNOWN: &[(&str, Unknown)] =
+    &[("error", Unknown::Error), ("fail", Unknown::Fail), ("warning", Unknown::Warning)];
+
+/// The flags that every engine has, with their first values; those that the engine keeps for itself
+/// have none here. A flag that would have no effect is fixed, so that setting it is an error.
+const BUILT_IN: &[(&str, FlagKind, &str)] = &[
+    ("bounded", Fixed, "false"),
+    ("max_integer", Fixed, "9223372036854775807"),
+    ("min_integer", Fixed, "-9223372036854775808"),
+    ("integer_rounding_function", Fixed, "toward_zero"),
+    ("max_arity", Fixed, "unbounded"),
+    ("char_conversion", Switch, ""),
+    ("debug", Switch, "false"),
+    ("double_quotes", Free, ""),
+    ("unknown", Free, ""),
+    ("argv", Free, "[]"),
+    ("back_quotes", Fixed, "codes"),
+    ("character_escapes", Fixed, "true"),
+    ("dialect", Fixed, "swi"),
+    ("encoding", Free, "utf8"),
+    ("float_overflow", Fixed, "error"),
+    ("float_undefined", Fixed, "error"),
+    ("float_zero_div", Fixed, "error"),
+    ("iso", Fixed, ""),
+    ("max_char_code", Fixed, "1114111"),
+    ("max_tagged_integer", Fixed, "1152921504606846975"),
+    ("min_tagged_integer", Fixed, "-1152921504606846976"),
+    ("occurs_check", Fixed, "false"),
+    ("optimise", Switch, "false"),
+    ("prefer_rationals", Switch, ""),
+    ("prolog_name", Fixed, "prolog-rs"),
+    ("prolog_version", Fixed, env!("CARGO_PKG_VERSION")),
+    ("threads", Fixed, "false"),
+    ("unix", Fixed, if cfg!(unix) { "true" } else { "false" }),
+    ("verbose", Free, "normal"),
+    ("version", Fixed, "90004"),
+];
+
+/// The standard's switches are `on` or `off`.
+fn is_on_or_off(heap: &Heap, name: &str) -> bool {
+    heap.is_iso() && matches!(name, "debug" | "char_conversion")
+}
+
+fn kind(machine: &Machine, name: &str) -> Option<FlagKind> {
+    let built_in = BUILT_IN.iter().find(|flag| flag.0 == name).map(|flag| flag.1);
+    built_in.or_else(|| machine.database.flags.created.get(name).copied())
+}
+
+fn value(Machine { heap, database, arithmetic, .. }: &mut Machine, name: &str) -> Option<Cell> {
+    let flags = &database.flags;
+    let value = match (name, flags.others.get(name)) {
+        ("double_quotes", _) => heap.choice(flags.double_quotes, QUOTES),
+        ("unknown", _) => heap.choice(flags.unknown, UNKNOWN),
+        ("char_conversion", _) => Cell::boolean(flags.converts_characters),
+        ("prefer_rationals", _) => Cell::boolean(arithmetic.prefer_rationals),
+        ("iso", _) => Cell::boolean(heap.is_iso()),
+        (_, Some(stored)) => heap.load(&stored.0),
+        (_, None) => {
+            let text = BUILT_IN.iter().find(|flag| flag.0 == name)?.2;
+            if let Ok(number) = text.parse() { heap.integer(number) } else { heap.atom(text) }
+        }
+    };
+    let is_on = heap.resolve(value) == Cell::TRUE;
+    Some(if is_on_or_off(heap, name) { heap.atom(if is_on { "on" } else { "off" }) } else { value })
+}
+
+fn assign(machine: &mut Machine, name: &str, kind: FlagKind, mut value: Cell) -> Outcome<()> {
+    let Machine { heap, database, arithmetic, .. } = machine;
+    let flags = &mut database.flags;
+    if is_on_or_off(heap, name) {
+        value =
+            Cell::boolean(heap.expect_choice(value, "bool", &[("on", true), ("off", false)])?);
+    } else if kind == Switch {
+        value = Cell::boolean(heap.expect_switch(value)?);
+    }
+    match name {
+        "double_quotes" => {
+            flags.double_quotes = heap.expect_choice(value, "double_quotes", QUOTES)?
+        }
+        "unknown" => flags.unknown = heap.expect_choice(value, "unknown", UNKNOWN)?,
+        "char_conversion" => flags.converts_characters = value == Cell::TRUE,
+        "prefer_rationals" => arithmetic.prefer_rationals = value == Cell::TRUE,
+        _ => {
+            let stored = heap.store(value, Attributes::Drop);
+            flags.bytes += stored.bytes();
+            match flags.others.insert(name.to_owned(), stored) {
+                Some(old) => flags.bytes -= old.bytes(),
+                None => flags.bytes += 2 * name.len() + 128,
+            }
+        }
+    }
+    Ok(())
+}
+
+fn current_prolog_flag(machine: &mut Machine, &[flag, result, ..]: &Arguments) -> Outcome<bool> {
+    let name = machine.heap.atoms.shared_text(machine.heap.expect_atom(flag)?);
+    match value(machine, &name) {
+        Some(value) => Ok(machine.heap.unify(result, value)),
+        None if machine.heap.is_iso() => Err(Exception::domain("prolog_flag", flag)),
+        None => Ok(false),
+    }
+}
+
+fn flag_names(machine: &mut Machine, &[list, ..]: &Arguments) -> Outcome<bool> {
+    let Machine { heap, database, .. } = machine;
+    let created = database.flags.created.keys().map(String::as_str);
+    let names = BUILT_IN.iter().map(|flag| flag.0).chain(created);
+    let names: Vec<Cell> = names.map(|name| heap.atom(name)).collect();
+    let names = heap.list(&names);
+    Ok(heap.unify(list, names))
+}
+
+fn set_prolog_flag(machine: &mut Machine, &[flag, new, ..]: &Arguments) -> Outcome<bool> {
+    let is_iso = machine.heap.is_iso();
+    if new.is_variable() {
+        return Err(Exception::instantiation());
+    }
+    let flag =
+        machine.heap.arguments(flag, Atom::COLON).filter(|_| !is_iso).map_or(flag, |[_, f]| f);
+    let name = machine.heap.atoms.shared_text(machine.heap.expect_atom(flag)?);
+    match kind(machine, &name) {
+        None if is_iso => Err(Exception::domain("prolog_flag", flag)),
+        None => create(machine, &name, Free, new),
+        Some(Fixed) if !is_iso && value(machine, &name) == Some(new) => Ok(true),
+        Some(Fixed) => Err(Exception::permission("modify", "flag", flag)),
+        Some(kind) => match assign(machine, &name, kind, new) {
+            Err(_) if is_iso => {
+                Err(Exception::domain("flag_value", machine.heap.build("+", &[flag, new])))
+            }
+            outcome => outcome.map(|()| true),
+        },
+    }
+}
+
+fn create(machine: &mut Machine, name: &str, kind: FlagKind, value: Cell) -> Outcome<bool> {
+    assign(machine, name, kind, value)?;
+    machine.database.flags.created.insert(name.to_owned(), kind);
+    Ok(true)
+}
+
+fn create_prolog_flag(machine: &mut Machine, arguments: &Arguments) -> Outcome<bool> {
+    let &[flag, value, options, ..] = arguments;
+    let heap = &mut machine.heap;
+    let name = heap.atoms.shared_text(heap.expect_atom(flag)?);
+    let (mut is_fixed, mut is_switch, mut keeps) =
+        (false, heap.expect_switch(value).is_ok(), false);
+    heap.options(options, "prolog_flag_option", |heap, option, value| {
+        let access = [("read_only", true), ("read_write", false)];
+        match option {
+            "access" => is_fixed = heap.expect_choice(value, "prolog_flag_access", &access)?,
+            "type" => is_switch = heap.atoms.text(heap.expect_atom(value)?) == "boolean",
+            "keep" => keeps = heap.expect_switch(value)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    })?;
+    match kind(machine, &name) {
+        Some(_) if keeps => Ok(true),
+        Some(_) => set_prolog_flag(machine, arguments),
+        None if is_fixed => create(machine, &name, Fixed, value),
+        None => create(machine, &name, if is_switch { Switch } else { Free }, value),
+    }
+}

@@ -1,0 +1,77 @@
+//! Lists of options, which the standard checks strictly and SWI-Prolog leniently.
+
+use crate::term::{Atom, Cell, Exception, Heap, Outcome, Raised};
+
+impl Heap {
+    /// Shows `each` the name and value of every option. It answers whether it knows that one.
+    pub(super) fn options(
+        &mut self,
+        list: Cell,
+        domain: &'static str,
+        mut each: impl FnMut(&mut Self, &str, Cell) -> Outcome<bool>,
+    ) -> Outcome<()> {
+        let is_iso = self.is_iso();
+        for option in self.expect_items(list)? {
+            let (name, value) = match (self.parts(option), self.arguments(option, Atom::EQUALS)) {
+                _ if option.is_variable() => return Err(Exception::instantiation()),
+                (Some((name, values)), _) if values.len() == 1 => (name, self.at(values.start)),
+                _ if is_iso => return Err(Exception::domain(domain, option)),
+                (_, Some([name, value])) => (self.expect_atom(name)?, value),
+                (Some((name, values)), _) if values.is_empty() => (name, Cell::TRUE),
+                (Some(_), _) => continue,
+                _ => return Err(Exception::type_error("option", option)),
+            };
+            let is_bad_value = |error: &Exception| {
+                matches!(*error.0, Raised::Error { name: "type_error" | "domain_error", .. })
+            };
+            let name = self.atoms.shared_text(name);
+            match each(self, &name, value) {
+                Ok(false) if is_iso => return Err(Exception::domain(domain, option)),
+                Err(error) if is_iso && is_bad_value(&error) => {
+                    return Err(Exception::domain(domain, option));
+                }
+                outcome => outcome?,
+            };
+        }
+        Ok(())
+    }
+
+    /// As [`Heap::expect_list`], but SWI-Prolog blames the tail of a list that ends badly.
+    pub(super) fn expect_items(&mut self, list: Cell) -> Outcome<Vec<Cell>> {
+        match self.skip_list(list).1 {
+            tail if tail == Cell::NIL || self.is_iso() => self.expect_list(list),
+            tail => Err(Exception::expected("list", tail)),
+        }
+    }
+
+    pub(super) fn expect_switch(&self, term: Cell) -> Outcome<bool> {
+        match (self.atom_text(term), self.is_iso()) {
+            (Some("true"), _) | (Some("on"), false) => Ok(true),
+            (Some("false"), _) | (Some("off"), false) => Ok(false),
+            _ => Err(Exception::expected("bool", self.resolve(term))),
+        }
+    }
+
+    /// What `choices` holds for the atom `term`.
+    pub(super) fn expect_choice<T: Copy>(
+        &self,
+        term: Cell,
+        domain: &'static str,
+        choices: &[(&str, T)],
+    ) -> Outcome<T> {
+        let name = self.atoms.text(self.expect_atom(term)?);
+        let found = choices.iter().find(|(choice, _)| *choice == name);
+        found.map(|(_, value)| *value).ok_or_else(|| Exception::domain(domain, term))
+    }
+
+    /// The atom that `choices` has for `value`.
+    pub(super) fn choice<T: PartialEq>(&mut self, value: T, choices: &[(&str, T)]) -> Cell {
+        let found = choices.iter().find(|(_, choice)| *choice == value);
+        self.atom(found.map_or("", |(name, _)| name))
+    }
+
+    pub(super) fn unify_atom(&mut self, term: Cell, text: &str) -> Outcome<bool> {
+        let atom = self.atom(text);
+        Ok(self.unify(term, atom))
+    }
+}

@@ -1,0 +1,113 @@
+//! Writing terms.
+
+use crate::machine::{Arguments, Builtin, Machine};
+use crate::term::{Atom, Cell, Exception, Heap, Outcome};
+use crate::text::{WriteOptions, is_variable_name, write_term};
+use prolog_rs_parser::characters::is_symbol;
+
+pub(super) static TERM_OUTPUT: &[Builtin] = &[
+    Builtin::new("write(@Term)", WRITE, |m, a| write(m, None, a[0], "")),
+    Builtin::new("write(+Stream, @Term)", WRITE, |m, a| write(m, Some(a[0]), a[1], "")),
+    Builtin::new("writeln(@Term)", WRITELN, |m, a| write(m, None, a[0], "\n")),
+    Builtin::new("writeln(+Stream, @Term)", WRITELN, |m, a| write(m, Some(a[0]), a[1], "\n")),
+    Builtin::new("writeq(@Term)", WRITEQ, |m, a| writeq(m, None, a[0])),
+    Builtin::new("writeq(+Stream, @Term)", WRITEQ, |m, a| writeq(m, Some(a[0]), a[1])),
+    Builtin::new("write_canonical(@Term)", CANONICAL, |m, a| canonical(m, None, a[0])),
+    Builtin::new("write_canonical(+Stream, @Term)", CANONICAL, |m, a| {
+        canonical(m, Some(a[0]), a[1])
+    }),
+    Builtin::new("$write_term(+Stream, @Term, +Options)", "", write_with),
+];
+
+const WRITE: &str = "Writes Term with operators and without quotes.";
+const WRITELN: &str = "Writes Term as write/1 does, and then starts a new line.";
+const WRITEQ: &str = "Writes Term with the quotes that it needs to be read back.";
+const CANONICAL: &str = "Writes Term with quotes and without operators.";
+
+fn send(
+    machine: &mut Machine,
+    stream: Option<Cell>,
+    term: Cell,
+    options: &WriteOptions,
+    ending: &str,
+) -> Outcome<bool> {
+    let mut text = write_term(&mut machine.heap, &machine.database.operators, term, options)?;
+    if ending.starts_with('.') && text.ends_with(is_symbol) {
+        text.push(' ');
+    }
+    text.push_str(ending);
+    machine.emit(stream, &text)
+}
+
+fn write(machine: &mut Machine, stream: Option<Cell>, term: Cell, ending: &str) -> Outcome<bool> {
+    send(machine, stream, term, &WriteOptions::write(), ending)
+}
+
+fn writeq(machine: &mut Machine, stream: Option<Cell>, term: Cell) -> Outcome<bool> {
+    send(machine, stream, term, &WriteOptions::writeq(), "")
+}
+
+fn canonical(machine: &mut Machine, stream: Option<Cell>, term: Cell) -> Outcome<bool> {
+    let options = WriteOptions::canonical(&mut machine.heap, term);
+    send(machine, stream, term, &options, "")
+}
+
+fn write_with(machine: &mut Machine, &[stream, term, list, ..]: &Arguments) -> Outcome<bool> {
+    let mut options = WriteOptions { unicode_escapes: true, ..WriteOptions::default() };
+    let (mut full_stop, mut new_line) = (false, false);
+    machine.heap.options(list, "write_option", |heap, name, value| {
+        match name {
+            "quoted" => options.quoted = heap.expect_switch(value)?,
+            "numbervars" => options.number_vars = heap.expect_switch(value)?,
+            "ignore_ops" => options.ignore_ops = heap.expect_switch(value)?,
+            "dotlists" | "no_lists" => options.dot_lists = heap.expect_switch(value)?,
+            "character_escapes_unicode" => options.unicode_escapes = heap.expect_switch(value)?,
+            "fullstop" => full_stop = heap.expect_switch(value)?,
+            "nl" => new_line = heap.expect_switch(value)?,
+            "max_depth" => options.max_depth = heap.expect_integer(value)?.try_into().unwrap_or(0),
+            "priority" => options.priority = super::operators::expect_priority(heap, value)?,
+            "spacing" => {
+                let choices = [("standard", false), ("next_argument", true)];
+                options.spacing = heap.expect_choice(value, "spacing", &choices)?;
+            }
+            "variable_names" => name_variables(heap, value, &mut options, true)?,
+            "$portrayed" => name_variables(heap, value, &mut options, false)?,
+            // The library has seen to the hook, and cycles are always handled.
+            "portray" | "portrayed" | "cycles" => return heap.expect_switch(value).map(|_| true),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    })?;
+    if options.ignore_ops && machine.heap.is_iso() {
+        (options.dot_lists, options.plain_braces) = (true, true);
+    }
+    let ending = match (full_stop, new_line) {
+        (true, true) => ".\n",
+        (true, false) => ". ",
+        (false, true) => "\n",
+        (false, false) => "",
+    };
+    send(machine, Some(stream), term, &options, ending)
+}
+
+/// Takes in a list of `Name = Variable`. The first name of a variable is the one that counts.
+fn name_variables(
+    heap: &mut Heap,
+    list: Cell,
+    options: &mut WriteOptions,
+    checks_names: bool,
+) -> Outcome<()> {
+    for item in heap.expect_list(list)? {
+        let [name, variable] = (heap.arguments(item, Atom::EQUALS))
+            .ok_or_else(|| Exception::expected("variable_assignment", item))?;
+        let text = heap.atoms.text(heap.expect_atom(name)?).to_owned();
+        if checks_names && !heap.is_iso() && !is_variable_name(&text) {
+            return Err(Exception::domain("variable_name", name));
+        }
+        heap.meter.charge(text.len() as u64 / 16)?;
+        if variable.is_variable() {
+            options.variable_names.entry(variable).or_insert(text);
+        }
+    }
+    Ok(())
+}
