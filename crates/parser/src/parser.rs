@@ -252,15 +252,22 @@ impl<'a> Parser<'a> {
         operators: &Operators,
     ) -> Step {
         let name = match &self.tokens[self.position].kind {
-            Name(name) if name != "," && name != "|" => name.clone(),
+            Name(name) => name.clone(),
             Punctuation(',') if allowed.comma => ",".into(),
             Punctuation('|') if allowed.bar => "|".into(),
             _ => return self.close(left, priority),
         };
+        // Between operators of one priority that both want this term, SWI-Prolog prefers the first.
+        let earlier = match self.open.last() {
+            Some(Open { kind: OpenKind::Operator(_, priority), .. }) if !self.is_strict() => {
+                *priority
+            }
+            _ => BARE_OPERATOR,
+        };
         let fits = |fixity| {
-            operators
-                .get(&name, fixity)
-                .filter(|found| found.priority <= allowed.priority && priority <= found.left())
+            operators.get(&name, fixity).filter(|found| {
+                found.priority <= allowed.priority && (priority..earlier).contains(&found.left())
+            })
         };
         let start = self.tree.span(left).start;
         if let Some(operator) = fits(Fixity::Infix) {

@@ -157,7 +157,7 @@ enum Task {
 #[derive(Clone, Copy)]
 enum Place {
     Free(u16),
-    Right(u16),
+    Right(Operator),
     Left(Operator),
 }
 
@@ -319,11 +319,16 @@ impl Writer<'_> {
     ) {
         let fixity = operator.specifier.fixity();
         let needs_brackets = match place {
-            Place::Free(limit) | Place::Right(limit) => operator.priority > limit,
-            // An operand that is open to the right would take the operator after it for its own.
+            Place::Free(limit) => operator.priority > limit,
+            // Where two operators of one priority want the term between them, the standard gives it
+            // to the second and SWI-Prolog to the first.
+            Place::Right(outer) => {
+                operator.priority > outer.right()
+                    || !self.heap.is_iso() && operator.left() >= outer.priority
+            }
             Place::Left(outer) => {
                 operator.priority > outer.left()
-                    || fixity != Fixity::Postfix && operator.right() >= outer.priority
+                    || self.heap.is_iso() && operator.right() >= outer.priority
             }
         };
         if needs_brackets {
@@ -331,7 +336,7 @@ impl Writer<'_> {
         }
         let (first, last) = (self.heap.at(operands.start), self.heap.at(operands.end - 1));
         let left = Task::Term(first, Place::Left(operator), depth);
-        let right = Task::Term(last, Place::Right(operator.right()), depth);
+        let right = Task::Term(last, Place::Right(operator), depth);
         match fixity {
             Fixity::Infix => self.tasks.extend([right, Task::Infix(name), left]),
             Fixity::Postfix => self.tasks.extend([Task::Postfix(name), left]),
@@ -371,7 +376,6 @@ impl Writer<'_> {
 
     fn infix(&mut self, name: Atom) {
         match name {
-            Atom::BAR if self.heap.is_iso() => self.text.push_str(" | "),
             Atom::COMMA => self.comma(','),
             Atom::BAR => self.comma('|'),
             _ if self.name(name) && self.spaces_both_sides(name) => self.text.push(' '),
@@ -473,7 +477,8 @@ impl Writer<'_> {
             (_, '(') => after != After::Token,
             (_, '{') => after != After::Token && !self.heap.is_iso(),
             (_, '0'..='9') if after == After::Minus => true,
-            (Some('0'..='9' | '\''), '\'') | (Some('"'), '"') => true,
+            (Some('0' | '\''), '\'') | (Some('"'), '"') => true,
+            (Some('1'..='9'), '\'') => !self.heap.is_iso(),
             (Some('(' | '[' | ',' | ' '), _) => false,
             (Some(last), _) => {
                 is_alphanumeric(last) && is_alphanumeric(next) || is_symbol(last) && is_symbol(next)
