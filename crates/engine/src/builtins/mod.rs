@@ -3,6 +3,7 @@
 mod atoms;
 mod character_io;
 mod characters;
+mod clock;
 mod environment;
 mod files;
 mod flags;
@@ -23,6 +24,7 @@ pub(crate) static FAMILIES: &[&[Builtin]] = &[
     atoms::ATOMS,
     character_io::CHARACTER_IO,
     characters::CHARACTERS,
+    clock::CLOCK,
     environment::ENVIRONMENT,
     files::FILES,
     flags::FLAGS,

@@ -1,0 +1,204 @@
+% Unit tests. Each unit is a module of its own, and each test/1,2 clause in it is a test.
+
+% unit(Name, Module, Options), test(Unit, Number, Name, Options, Place) and loading(Name, Module, Outer).
+:- dynamic unit/3, test/5, loading/3, expanding/0.
+
+%! begin_tests(+Unit)
+%! begin_tests(+Unit, +Options)
+%  Starts a unit of test(Name) and test(Name, Options) clauses.
+begin_tests(Unit) :- begin_tests(Unit, []).
+begin_tests(Unit, Options) :-
+    must_be(atom, Unit), must_be(list, Options),
+    atom_concat(plunit_, Unit, Module),
+    retractall(unit(Unit, _, _)), retractall(test(Unit, _, _, _, _)), retractall(loading(Unit, _, _)),
+    '$set_source_module'(Outer, Module),
+    discontiguous(Module:'$test'/2),
+    assertz(unit(Unit, Module, Options)),
+    asserta(loading(Unit, Module, Outer)),
+    (   expanding
+    ->  true
+    ;   assertz(expanding),
+        assertz((system:term_expansion(Term, Clause) :- '$plunit':expansion(Term, Clause)))
+    ).
+
+%! end_tests(+Unit)
+%  Ends the unit that begin_tests/1 started.
+end_tests(Unit) :-
+    (   retract(loading(Unit, _, Outer))
+    ->  '$set_source_module'(_, Outer)
+    ;   existence_error(unit_test, Unit)
+    ).
+
+%! set_test_options(+Options)
+%  Accepts the settings of SWI-Prolog's test runner, which have no effect here.
+set_test_options(Options) :- must_be(list, Options).
+
+expansion(Term, ('$test'(Number, Variables) :- Body)) :-
+    nonvar(Term),
+    ( Term = (Head :- Body) -> nonvar(Head) ; Head = Term, Body = true ),
+    ( Head = test(Name) -> Given = [] ; Head = test(Name, Given) ),
+    prolog_load_context(module, Module), loading(Unit, Module, _), !,
+    ( is_list(Given) -> List = Given ; List = [Given] ),
+    maplist(test_option, List, Options),
+    term_variables(Options, Variables),
+    flag('$plunit', Number, Number + 1),
+    ( source_location(File, Line) -> Place = File:Line ; Place = Unit ),
+    assertz(test(Unit, Number, Name, Options, Place)).
+
+test_option(Given, Option) :-
+    must_be(callable, Given),
+    (   functor(Given, Name, 2), memberchk(Name, [=, ==, =:=, =@=])
+    ->  Option = true(Given)
+    ;   memberchk(Given-Option, [false-fail, error(E)-throws(error(E, _)), error(E, C)-throws(error(E, C)),
+                                 exception(E)-throws(E)])
+    ->  true
+    ;   memberchk(Given, [ true, true(_), all(_), set(_), fail, throws(_), nondet, forall(_), setup(_),
+                           cleanup(_), condition(_), blocked(_), fixme(_), sto(_), timeout(_), occurs_check(_) ])
+    ->  Option = Given
+    ;   domain_error(test_option, Given)
+    ).
+
+%! run_tests
+%! run_tests(+Tests)
+%  Runs all tests, or a Unit, a Unit:Test or a list of those, and fails if any test does.
+run_tests :- findall(Unit, unit(Unit, _, _), Units), run_tests(Units).
+run_tests(Tests) :-
+    ( is_list(Tests) -> List = Tests ; List = [Tests] ),
+    findall(Result, ( member(One, List), unit_results(One, Results), member(Result, Results) ), All),
+    msort(All, Sorted), clumped(Sorted, Counts),
+    summarize(Counts),
+    \+ memberchk(failed-_, Counts).
+
+summarize([]) :- !, format(user_error, '% No tests to run~n', []).
+summarize([passed-Count]) :- Count > 1, !, format(user_error, '% All ~D tests passed~n', [Count]).
+summarize(Counts) :-
+    forall(member(Result-Count, Counts),
+           (   ( Count =:= 1 -> Noun = test ; Noun = tests ),
+               format(user_error, '% ~D ~w ~w~n', [Count, Noun, Result])
+           )).
+
+unit_results(Tests, Results) :-
+    ( nonvar(Tests), Tests = Unit:Chosen -> true ; Unit = Tests ),
+    must_be(atom, Unit),
+    ( unit(Unit, Module, Options) -> true ; existence_error(unit_test, Unit) ),
+    ( is_list(Chosen) -> Names = Chosen ; Names = [Chosen] ),
+    forall(( member(Name, Names), nonvar(Name), \+ test(Unit, _, Name, _, _) ),
+           existence_error(unit_test, Unit:Name)),
+    format(string(Title), 'unit ~q', [Unit]),
+    guarded(Module, Options, Title, findall(Result, test_result(Unit, Module, Names, Result), Results), Results).
+
+test_result(Unit, Module, Names, Result) :-
+    test(Unit, Number, Name, Options, Place),
+    \+ \+ memberchk(Name, Names),
+    term_variables(Options, Variables),
+    format(string(Heading), '~w: test ~q', [Place, Unit:Name]),
+    (   memberchk(forall(Generator), Options), \+ memberchk(blocked(_), Options)
+    ->  term_variables(Generator, Values),
+        catch(Module:Generator, Ball, true),
+        format(string(Title), '~s for ~p', [Heading, Values])
+    ;   Title = Heading
+    ),
+    (   nonvar(Ball)
+    ->  report(raised(Ball), Options, Title, Result)
+    ;   guarded(Module, Options, Title, run(Module, '$test'(Number, Variables), Options, Title, Results), Results),
+        member(Result, Results)
+    ).
+
+% Runs Goal, which gives Results, under the options that units and tests share.
+guarded(Module, Options, Title, Goal, Results) :-
+    (   memberchk(blocked(Reason), Options)
+    ->  format(user_error, '% ~s is blocked: ~w~n', [Title, Reason]), Results = [blocked]
+    ;   step(Module, condition(_), Options, Condition), Condition \== succeeded
+    ->  ( Condition == failed -> Results = [] ; broken(condition, Condition, Title, Results) )
+    ;   step(Module, setup(_), Options, Setup),
+        (   Setup == succeeded
+        ->  call('$plunit':Goal),
+            step(Module, cleanup(_), Options, Cleanup),
+            ( Cleanup == succeeded -> true ; complain(warning, Title, 'its cleanup did not succeed', []) )
+        ;   broken(setup, Setup, Title, Results)
+        )
+    ).
+
+step(Module, Option, Options, Outcome) :-
+    ( memberchk(Option, Options) -> arg(1, Option, Goal), attempt(Module:once(Goal), Outcome) ; Outcome = succeeded ).
+
+broken(Step, Outcome, Title, [failed]) :-
+    format(string(Part), '~s, in its ~w', [Title, Step]), describe(Outcome, Part).
+
+attempt(Goal, Outcome) :-
+    (   catch(( call_cleanup(Goal, Done = true), ( Done == true -> Found = succeeded ; Found = open ) ),
+              Ball, Found = raised(Ball))
+    ->  Outcome = Found
+    ;   Outcome = failed
+    ).
+
+run(Module, Body, Options, Title, [Result]) :-
+    (   member(Option, Options), ( Option = all(Comparison) ; Option = set(Comparison) )
+    ->  Comparison =.. [Relation, Template, Given],
+        attempt(findall(Template, Module:Body, Answers), Outcome),
+        (   Outcome == succeeded, Option = set(_), is_list(Given)
+        ->  sort(Answers, Found), sort(Given, Expected)
+        ;   Found = Answers, Expected = Given
+        ),
+        Checks = [each(Relation, Found, Expected)]
+    ;   attempt(Module:Body, Outcome),
+        include(is_check, Options, Checks)
+    ),
+    verdict(Outcome, Module, Options, Checks, Verdict),
+    report(Verdict, Options, Title, Result).
+
+is_check(true(_)).
+
+verdict(Outcome, Module, Options, Checks, Verdict) :-
+    (   memberchk(throws(Expected), Options)
+    ->  ( Outcome = raised(Ball), subsumes_term(Expected, Ball) -> Verdict = passed ; Verdict = threw(Outcome, Expected) )
+    ;   Outcome = raised(_)
+    ->  Verdict = Outcome
+    ;   memberchk(fail, Options)
+    ->  ( Outcome == failed -> Verdict = passed ; Verdict = succeeded )
+    ;   Outcome == failed
+    ->  Verdict = failed
+    ;   member(Check, Checks), \+ catch(holds(Check, Module), _, fail)
+    ->  Verdict = wrong(Check)
+    ;   Outcome == open, \+ memberchk(nondet, Options)
+    ->  Verdict = open
+    ;   Verdict = passed
+    ).
+
+holds(true(Condition), Module) :- call(Module:Condition).
+holds(each(Relation, Found, Expected), Module) :- maplist(Module:Relation, Found, Expected).
+
+report(Verdict, Options, Title, Result) :-
+    (   Verdict == passed
+    ->  Result = passed
+    ;   Verdict == open
+    ->  complain(warning, Title, 'succeeded, but left a choice point', []), Result = passed
+    ;   memberchk(fixme(_), Options)
+    ->  Result = 'marked fixme'
+    ;   describe(Verdict, Title), Result = failed
+    ).
+
+describe(failed, Title) :- complain(error, Title, failed, []).
+describe(succeeded, Title) :- complain(error, Title, 'must fail, but succeeded', []).
+describe(raised(Ball), Title) :-
+    (   Ball = error(assertion_error(_, _), _)
+    ->  complain(error, Title, 'an assertion failed', [])
+    ;   complain(error, Title, 'raised an exception', []), '$report_exception'(error, Ball)
+    ).
+describe(threw(Outcome, Expected), Title) :-
+    (   Outcome = raised(Ball)
+    ->  complain(error, Title, 'wrong exception~n    expected: ~p~n    got:      ~p', [Expected, Ball])
+    ;   complain(error, Title, 'must throw ~p, but threw nothing', [Expected])
+    ).
+describe(wrong(Check), Title) :-
+    (   ( Check = each(Relation, Found, Expected) ; Check = true(Test), Test =.. [Relation, Found, Expected] ),
+        memberchk(Relation, [=, ==, =:=, =@=])
+    ->  complain(error, Title, 'wrong answer (compared with ~w)~n    expected: ~p~n    got:      ~p',
+                 [Relation, Expected, Found])
+    ;   complain(error, Title, 'wrong answer: ~p does not hold', [Check])
+    ).
+
+complain(Severity, Title, Format, Arguments) :-
+    copy_term_nat(Arguments, Copy), numbervars(Copy, 0, _, [singletons(true)]),
+    format(string(Text), Format, Copy),
+    print_message(Severity, format('~s: ~s', [Title, Text])).
