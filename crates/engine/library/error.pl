@@ -43,22 +43,19 @@ syntax_error(Reason) :- throw(error(syntax_error(Reason), _)).
 must_be(Type, Term) :- ( is_of_type(Type, Term) -> true ; complain(Type, Term) ).
 
 %! is_of_type(+Type, @Term)
-%  Term is of Type, which is one of the types of must_be/2.
+%  Term is of Type: one of must_be/2, or one that the program adds with a clause for error:has_type/2.
 is_of_type(Type, Term) :-
     (   var(Type)
     ->  instantiation_error(Type)
     ;   type(Type, Term, Test)
-    ->  call(error:Test)
-    ;   has_type(Type, Term)
+    ->  call('$error':Test)
+    ;   '$predicate_properties'(error:has_type(_, _), _), call(error:has_type(Type, Term))
     ).
 
 %! current_type(?Type, @Term, -Test)
 %  Test is the goal that checks that Term is of Type.
-current_type(Type, Term, error:Test) :- type(Type, Term, Test).
+current_type(Type, Term, '$error':Test) :- type(Type, Term, Test).
 current_type(Type, Term, error:has_type(Type, Term)) :- clause(error:has_type(Type, _), _).
-
-% A program adds a type by writing a clause for error:has_type/2.
-:- dynamic(has_type/2).
 
 type(any, _, true).
 type(atom, X, atom(X)).

@@ -1,15 +1,28 @@
-//! Holds what the built-in predicates work on.
-#![allow(dead_code, unused_imports)]
+//! An embeddable Prolog: sandboxed by default, with limits, cheap clones and located errors.
+//!
+//! ```
+//! let mut pl = prolog_rs_engine::Engine::new();
+//! pl.consult("parent(tom, bob). parent(tom, liz).")?;
+//! for answer in pl.query("parent(tom, Child)") {
+//!     println!("{}", answer?);
+//! }
+//! # Ok::<(), prolog_rs_engine::Error>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod api;
 mod arith;
 mod builtins;
+mod compile;
 mod database;
+mod diagnose;
+mod load;
 mod machine;
+mod runtime;
 mod source;
 mod term;
 mod text;
 
-impl std::fmt::Debug for term::Term {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str("Term")
-    }
-}
+pub use api::*;
+pub use source::{Diagnostic, Location, Severity};
+pub use term::{Interrupt, Term, TermView};

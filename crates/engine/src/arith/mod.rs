@@ -50,6 +50,14 @@ impl Evaluator<'_> {
         }
     }
 
+    pub(crate) fn compare(
+        &mut self,
+        left: Cell,
+        right: Cell,
+    ) -> Outcome<Option<std::cmp::Ordering>> {
+        Ok(self.evaluate(left)?.compare(&self.evaluate(right)?))
+    }
+
     /// A shallow expression over small integers, which is most, needs no stacks.
     fn small(&self, expression: Cell, depth: u8) -> Option<i64> {
         match self.heap.view(expression) {

@@ -1,15 +1,23 @@
 //! The predicates written in Rust: one file for each family, each with its own table.
 
 mod atoms;
+mod attributes;
 mod character_io;
 mod characters;
+mod clauses;
 mod clock;
+mod control;
 mod environment;
 mod files;
 mod flags;
 mod format;
+mod globals;
+mod numbers;
 mod operators;
 mod options;
+mod predicates;
+mod sorting;
+mod statistics;
 mod stream_properties;
 mod streams;
 mod strings;
@@ -17,11 +25,26 @@ mod substrings;
 mod term_input;
 mod term_output;
 mod term_positions;
+mod terms;
 
-use crate::machine::Builtin;
+pub(crate) use clauses::split_clause;
+pub(crate) use predicates::declare;
+
+use crate::machine::{Builtin, Control};
+
+pub(crate) static CONTROLS: &[&[Control]] = &[clauses::CLAUSE_CONTROLS, control::CONTROLS];
 
 pub(crate) static FAMILIES: &[&[Builtin]] = &[
     atoms::ATOMS,
+    attributes::ATTRIBUTES,
+    clauses::CLAUSES,
+    control::CONTROL,
+    globals::GLOBALS,
+    numbers::NUMBERS,
+    predicates::PREDICATES,
+    sorting::SORTING,
+    statistics::STATISTICS,
+    terms::TERMS,
     character_io::CHARACTER_IO,
     characters::CHARACTERS,
     clock::CLOCK,

@@ -1,6 +1,7 @@
 //! How a predicate written in Rust is declared.
 
 use super::Machine;
+use crate::compile::{Address, Code};
 use crate::term::{Cell, Outcome};
 
 /// The dereferenced arguments of a built-in; those beyond its arity mean nothing.
@@ -24,4 +25,30 @@ impl Builtin {
     ) -> Self {
         Self { signature, help, run }
     }
+}
+
+/// A built-in that may leave a choice point or change the continuation. It is always reached by a
+/// call, finds its arguments in the registers, and returns the address at which to go on.
+#[derive(Debug)]
+pub(crate) struct Control {
+    pub(crate) signature: &'static str,
+    pub(crate) help: &'static str,
+    pub(crate) run: fn(&mut Machine, &Code) -> Outcome<Address>,
+}
+
+impl Control {
+    pub(crate) const fn new(
+        signature: &'static str,
+        help: &'static str,
+        run: fn(&mut Machine, &Code) -> Outcome<Address>,
+    ) -> Self {
+        Self { signature, help, run }
+    }
+}
+
+/// Every built-in, numbered as the database numbers them.
+#[derive(Debug)]
+pub(crate) struct Registry {
+    pub(crate) builtins: Vec<&'static Builtin>,
+    pub(crate) controls: Vec<&'static Control>,
 }

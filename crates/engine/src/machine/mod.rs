@@ -1,9 +1,226 @@
-//! Holds what the built-in predicates work on.
+//! The register machine that runs compiled code.
+//!
+//! Nothing here runs the loop from inside the loop: whatever calls Prolog sets up the registers and
+//! returns an address. So control constructs nest without native stack, the collector sees every
+//! root, and a query can be paused.
+
+mod arithmetic;
+mod attend;
+mod body;
 mod builtin;
-pub(crate) use builtin::{Arguments, Builtin};
+mod call;
+mod collect;
+mod exception;
+mod extension;
+mod grammar;
+mod memory;
+mod report;
+mod roots;
+mod run;
+mod search;
+mod stacks;
+mod terms;
+
+pub(crate) use builtin::{Arguments, Builtin, Control, Registry};
+pub(crate) use exception::{Origin, Trace};
+pub(crate) use extension::Extension;
+pub(crate) use memory::Memory;
+pub(crate) use report::Report;
+pub(crate) use search::Purpose;
+pub(crate) use stacks::Choice;
+
+use crate::arith::{Arithmetic, Evaluator};
+use crate::compile::{Address, Register, address};
+use crate::database::{Database, PredicateId};
+use crate::term::{Cell, Heap, Limit, Stored};
+use crate::text::Streams;
+use std::ops::{Index, IndexMut};
+
+/// The first cells of the heap are older than every choice point, and the collector keeps them in
+/// place. They start as `[]`; change them with `Heap::assign`.
+pub(crate) mod root {
+    /// The variables of the query.
+    pub(crate) const QUERY: usize = 0;
+    /// The values of `b_setval/2`.
+    pub(crate) const GLOBALS: usize = 1;
+    pub(crate) const COUNT: usize = 2;
+}
+
+/// Indexed by a byte, so that no access needs a check.
+pub(crate) struct Registers(pub(crate) [Cell; 256]);
+
+impl Index<Register> for Registers {
+    type Output = Cell;
+
+    #[inline(always)]
+    fn index(&self, register: Register) -> &Cell {
+        &self.0[usize::from(register)]
+    }
+}
+
+impl IndexMut<Register> for Registers {
+    #[inline(always)]
+    fn index_mut(&mut self, register: Register) -> &mut Cell {
+        &mut self.0[usize::from(register)]
+    }
+}
+
+/// Why the run loop has returned to the driver.
+#[derive(Debug)]
+pub(crate) enum Exit {
+    Answer,
+    Exhausted,
+    /// The fuel is gone. No register is live; go on at `continuation`.
+    Poll,
+    /// Compile the first predicate, then enter the second.
+    Compile(PredicateId, PredicateId),
+    /// Load that library, then enter the predicate.
+    Autoload(usize, PredicateId),
+    /// Call the host's predicate with that number; its arguments are in the registers.
+    Host(u32),
+    /// Take the next solution of the host's predicate whose choice point has just been popped.
+    NextSolution,
+    Uncaught(Stored),
+    Limit(Limit),
+    Halt(i32),
+}
+
+/// The library's predicates that the machine itself calls.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hooks {
+    pub(crate) body: PredicateId,
+    pub(crate) wake: PredicateId,
+    pub(crate) clean_up: PredicateId,
+    pub(crate) unwind: PredicateId,
+}
+
+/// The answers that one `findall/3` has gathered: a copy of a list.
+#[derive(Debug, Default)]
+pub(crate) struct Bag {
+    /// The height of the choice stack when it was opened.
+    pub(crate) level: usize,
+    pub(crate) cells: Vec<Cell>,
+    /// The index of the `[]` that ends the list.
+    pub(crate) end: usize,
+}
+
 pub(crate) struct Machine {
-    pub(crate) heap: crate::term::Heap,
-    pub(crate) database: crate::database::Database,
-    pub(crate) arithmetic: crate::arith::Arithmetic,
-    pub(crate) streams: crate::text::Streams,
+    pub(crate) heap: Heap,
+    pub(crate) database: Database,
+    pub(crate) arithmetic: Arithmetic,
+    pub(crate) streams: Streams,
+    pub(crate) memory: Memory,
+    pub(crate) registry: &'static Registry,
+    hooks: Hooks,
+    extensions: Vec<Box<dyn Extension>>,
+    /// What the driver has yet to pass on to the host.
+    pub(crate) reports: Vec<Report>,
+
+    pub(crate) registers: Registers,
+    /// Frames and saved registers; see `stacks`.
+    pub(crate) stack: Vec<Cell>,
+    pub(crate) choices: Vec<Choice>,
+    pub(crate) frame: usize,
+    pub(crate) continuation: Address,
+    /// The stack below this belongs to choice points.
+    floor: usize,
+    guard: stacks::Guard,
+    /// No choice point from this level up has a cleanup handler.
+    watched: usize,
+    /// The last call from the program into the library.
+    site: Address,
+    pub(crate) exit: Option<Exit>,
+    searches: Vec<search::Search>,
+    pub(crate) bags: Vec<Bag>,
+    /// Where the last exception came from.
+    pub(crate) trace: Trace,
+    /// Room for the copy of a ball.
+    thrown: Vec<Cell>,
+}
+
+impl Machine {
+    pub(crate) fn new(
+        heap: Heap,
+        database: Database,
+        streams: Streams,
+        registry: &'static Registry,
+        hooks: Hooks,
+    ) -> Self {
+        Self {
+            heap,
+            database,
+            arithmetic: Arithmetic::default(),
+            streams,
+            memory: Memory::default(),
+            registry,
+            hooks,
+            extensions: Vec::new(),
+            reports: Vec::new(),
+            registers: Registers([Cell::NIL; 256]),
+            stack: Vec::new(),
+            choices: Vec::new(),
+            frame: 0,
+            continuation: address::FAIL,
+            floor: 0,
+            guard: stacks::Guard::default(),
+            watched: 0,
+            site: address::LEAVE,
+            exit: None,
+            searches: Vec::new(),
+            bags: Vec::new(),
+            trace: Trace::default(),
+            thrown: Vec::new(),
+        }
+    }
+
+    /// A machine with the same program and empty stacks.
+    pub(crate) fn fork(&self) -> Self {
+        let heap = Heap::new(self.heap.atoms.clone(), self.heap.dialect);
+        Self {
+            arithmetic: self.arithmetic.clone(),
+            memory: self.memory.clone(),
+            extensions: self.extensions.iter().filter_map(|extension| extension.fork()).collect(),
+            ..Self::new(
+                heap,
+                self.database.clone(),
+                self.streams.clone(),
+                self.registry,
+                self.hooks,
+            )
+        }
+    }
+
+    /// Empties the stacks. What is left is the roots and one choice point that ends the query.
+    pub(crate) fn reset(&mut self) {
+        self.heap.cells.clear();
+        self.heap.cells.resize(root::COUNT, Cell::NIL);
+        self.heap.trail.clear();
+        self.heap.woken.clear();
+        self.choices.clear();
+        self.searches.clear();
+        self.drop_bags(0);
+        (self.frame, self.continuation, self.floor, self.watched) = (0, address::ANSWER, 0, 0);
+        (self.guard, self.site, self.exit) = (stacks::Guard::default(), address::LEAVE, None);
+        self.push_choice(address::EXHAUSTED, 0);
+        self.extensions.iter_mut().for_each(|extension| extension.end_query());
+        self.streams.end_query();
+        self.release_memory();
+    }
+
+    pub(crate) fn evaluator(&mut self) -> Evaluator<'_> {
+        Evaluator { heap: &mut self.heap, state: &mut self.arithmetic }
+    }
+
+    /// The address that returns to the driver for this reason.
+    #[cold]
+    pub(crate) fn leave(&mut self, exit: Exit) -> Address {
+        self.exit = Some(exit);
+        address::LEAVE
+    }
+
+    /// Where to go after a built-in that was called has succeeded, or not.
+    #[inline]
+    pub(crate) fn proceed_if(&self, succeeded: bool) -> Address {
+        if succeeded { self.continuation } else { address::FAIL }
+    }
 }

@@ -23,9 +23,9 @@ pub(crate) struct SourceText {
     /// What messages call it.
     pub(crate) name: Arc<str>,
     pub(crate) text: Arc<String>,
-    /// The file that it came from, as a canonical path.
+    /// The file that it came from, as a canonical path, or else the name under which a host
+    /// may give it again.
     pub(crate) path: Option<PathBuf>,
-    pub(crate) is_library: bool,
     /// The operators that were in force when it had been read, if it declared any.
     pub(crate) operators: Option<Arc<Operators>>,
 }
@@ -40,13 +40,12 @@ pub(crate) struct Sources {
 
 impl SourceText {
     pub(crate) fn new(name: &str, text: String) -> Self {
-        Self {
-            name: name.into(),
-            text: Arc::new(text),
-            path: None,
-            is_library: false,
-            operators: None,
-        }
+        Self { name: name.into(), text: Arc::new(text), path: None, operators: None }
+    }
+
+    /// The empty stretch at `position`.
+    pub(crate) fn start_of(&self, position: Position) -> Location {
+        self.location(Span { start: position.offset as usize, end: position.offset as usize })
     }
 
     pub(crate) fn location(&self, span: Span) -> Location {

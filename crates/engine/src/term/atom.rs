@@ -31,6 +31,8 @@ const KNOWN: &[&str] = &[
     "$level",
     "$stream",
     "$clause",
+    "term_expansion",
+    "goal_expansion",
 ];
 
 impl Atom {
@@ -41,6 +43,10 @@ impl Atom {
     pub(crate) const SEMICOLON: Self = Self::known(";");
     pub(crate) const BAR: Self = Self::known("|");
     pub(crate) const COLON: Self = Self::known(":");
+    pub(crate) const CARET: Self = Self::known("^");
+    pub(crate) const QUERY: Self = Self::known("?-");
+    pub(crate) const MATCHES: Self = Self::known("=>");
+    pub(crate) const END_OF_FILE: Self = Self::known("end_of_file");
     pub(crate) const CUT: Self = Self::known("!");
     pub(crate) const EQUALS: Self = Self::known("=");
     pub(crate) const MINUS: Self = Self::known("-");

@@ -36,7 +36,7 @@ impl Bits {
             match cell.box_length() {
                 Some(length) => position += length,
                 None if matches!(cell.tag(), Tag::Atom | Tag::Header) => {
-                    drop(self.insert(cell.name().0 as usize))
+                    _ = self.insert(cell.name().0 as usize)
                 }
                 None => {}
             }

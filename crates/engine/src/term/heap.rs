@@ -122,7 +122,7 @@ impl Heap {
     #[cold]
     fn wake(&mut self, address: usize) {
         self.woken.push(address);
-        self.meter.request_poll();
+        self.meter.alert();
     }
 
     /// Overwrites the cell at `address` until backtracking undoes it.

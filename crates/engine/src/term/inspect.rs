@@ -3,7 +3,33 @@
 use super::{Atom, Cell, Exception, Heap, Number, Outcome, Tag, View};
 use std::ops::Range;
 
+/// The kinds of term, as bits, so that a type test is a mask.
+pub(crate) mod class {
+    pub(crate) const VARIABLE: u8 = 1;
+    pub(crate) const INTEGER: u8 = 2;
+    pub(crate) const FLOAT: u8 = 4;
+    pub(crate) const FRACTION: u8 = 8;
+    pub(crate) const ATOM: u8 = 16;
+    pub(crate) const STRING: u8 = 32;
+    pub(crate) const COMPOUND: u8 = 64;
+}
+
 impl Heap {
+    /// The [`class`] of a dereferenced term, or of the terms that have a functor.
+    #[inline(always)]
+    pub(crate) fn class(&self, term: Cell) -> u8 {
+        use class::*;
+        match term.tag() {
+            Tag::Boxed if self.is_integer(term) => INTEGER,
+            Tag::Boxed => self.as_float(term).map_or(FRACTION, |_| FLOAT),
+            _ => {
+                let [v, c] = [VARIABLE, COMPOUND];
+                [INTEGER, v, c, c, ATOM, v, 0, c, INTEGER, v, c, c, STRING, v, 0, c]
+                    [term.0 as usize & 15]
+            }
+        }
+    }
+
     /// The name and the addresses of the arguments of an atom or a compound term.
     #[inline]
     pub(crate) fn parts(&self, term: Cell) -> Option<(Atom, Range<usize>)> {
@@ -14,8 +40,7 @@ impl Heap {
         }
     }
 
-    /// The name and the dereferenced arguments of an atom or a compound term, for matching against
-    /// patterns such as `Some(("alias", [name]))` with `.as_ref().map(|(n, a)| (*n, &a[..]))`.
+    /// The text of the name, and the dereferenced arguments, of an atom or a compound term.
     pub(crate) fn spelled(&self, term: Cell) -> Option<(&str, Vec<Cell>)> {
         let (name, arguments) = self.parts(term)?;
         Some((self.atoms.text(name), arguments.map(|address| self.at(address)).collect()))

@@ -33,6 +33,8 @@ impl Interrupt {
 pub(crate) struct Meter {
     pub(crate) fuel: i64,
     issued: i64,
+    /// Fuel that is held back while an alert lasts.
+    withheld: i64,
     /// The step count at which a long operation next looks at the limits.
     next_check: u64,
     pub(crate) step_limit: Option<u64>,
@@ -47,18 +49,30 @@ impl Meter {
     const NANOSECONDS_PER_STEP: u64 = 32;
 
     pub(crate) fn steps(&self) -> u64 {
-        (self.issued - self.fuel) as u64
+        (self.issued - self.fuel - self.withheld) as u64
     }
 
     /// Lets `steps` more calls be made before the next poll.
     pub(crate) fn issue(&mut self, steps: u64) {
+        self.end_alert();
         self.issued += steps as i64 - self.fuel;
         self.fuel = steps as i64;
+    }
+
+    /// Makes the fuel look gone, so that the one test at each call also finds woken goals.
+    pub(crate) fn alert(&mut self) {
+        self.withheld += self.fuel + 1;
+        self.fuel = -1;
+    }
+
+    pub(crate) fn end_alert(&mut self) {
+        self.fuel += std::mem::take(&mut self.withheld);
     }
 
     /// Makes the next call return to the driver.
     pub(crate) fn request_poll(&mut self) {
         self.issue(0);
+        (self.issued, self.fuel) = (self.issued - 1, -1);
     }
 
     /// Accounts for having touched that many cells or bytes, so that a poll comes in time.

@@ -32,6 +32,11 @@ impl<T: Clone> Shared<T> {
         self.base.len() + self.added.len()
     }
 
+    /// The part that clones have in common, without this one's changes.
+    pub(crate) fn base(&self) -> &Arc<Vec<T>> {
+        &self.base
+    }
+
     pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
         (0..self.len()).map(|index| &self[index])
     }

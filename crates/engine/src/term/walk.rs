@@ -8,6 +8,18 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bits(pub(crate) Vec<u64>);
 
+/// Visits the numbers of the bits that are set in `words`.
+#[inline(always)]
+pub(crate) fn each_bit(words: &[u64], mut visit: impl FnMut(usize)) {
+    for (index, &word) in words.iter().enumerate() {
+        let mut rest = word;
+        while rest != 0 {
+            visit(index * 64 + rest.trailing_zeros() as usize);
+            rest &= rest - 1;
+        }
+    }
+}
+
 impl Bits {
     pub(crate) fn below(bound: usize) -> Self {
         Self(vec![0; bound / 64 + 1])
@@ -16,6 +28,12 @@ impl Bits {
     #[inline(always)]
     pub(crate) fn contains(&self, number: usize) -> bool {
         self.0[number / 64] >> (number % 64) & 1 == 1
+    }
+
+    /// Visits the members from the least up.
+    #[inline(always)]
+    pub(crate) fn each(&self, visit: impl FnMut(usize)) {
+        each_bit(&self.0, visit);
     }
 
     /// Whether `number` is new to the set.
@@ -122,7 +140,7 @@ impl Heap {
         while let Some((term, entering)) = work.pop() {
             let View::Compound(_, arguments) = self.view(term) else { continue };
             match is_open.get(&term) {
-                Some(true) if entering => drop(found.insert(term)),
+                Some(true) if entering => _ = found.insert(term),
                 Some(_) if entering => {}
                 _ => {
                     is_open.insert(term, entering);

@@ -1,0 +1,189 @@
+% Loading files and libraries by name, and modules with their exports.
+
+:- dynamic module_of/2, exported/2.
+
+%! consult(:Files)
+%! reconsult(:Files)
+%  Loads a file or a list of files, in place of what they defined before; `.pl` may be left out.
+consult(Files) :- each(Files, true, all).
+reconsult(Files) :- consult(Files).
+
+%! .(:File, +Files)
+%  A list as a goal, such as [family], consults the files in it.
+'.'(Qualified, Files) :- strip_module(Qualified, Module, File), consult(Module:[File|Files]).
+
+%! ensure_loaded(:Files)
+%  Consults the files that have not been loaded yet.
+ensure_loaded(Files) :- each(Files, not_loaded, all).
+
+%! use_module(:Files)
+%! use_module(:File, +Imports)
+%! autoload(:Files)
+%! autoload(:File, +Imports)
+%  Loads a module or a library(Name) once, and imports all its exports or those listed.
+use_module(Files) :- each(Files, not_loaded, all).
+use_module(File, Imports) :- each(File, not_loaded, Imports).
+autoload(Files) :- use_module(Files).
+autoload(File, Imports) :- use_module(File, Imports).
+
+%! load_files(:Files)
+%! load_files(:Files, +Options)
+%  Consults files; the options are if(Condition), imports(List) and stream(Stream).
+load_files(Files) :- consult(Files).
+load_files(Files, Options) :-
+    (   option(stream(Stream), Options)
+    ->  strip_module(Files, Module, Name), read_string(Stream, _, Text), load_text(Name, Text, Module)
+    ;   option(if(Condition), Options, true), option(imports(Imports), Options, all),
+        each(Files, Condition, Imports)
+    ).
+
+%! reexport(:Files)
+%! reexport(:File, +Imports)
+%  As use_module/1,2, and the module exports what it imports.
+reexport(Files) :- reexport(Files, all).
+reexport(Files, Imports) :- each(Files, not_loaded, again(Imports)).
+
+each(Qualified, Condition, Imports) :-
+    strip_module(Qualified, Module, Files),
+    (   is_list(Files) -> forall(member(File, Files), each(Module:File, Condition, Imports))
+    ;   var(Files) -> instantiation_error(Files)
+    ;   Files = library(Name) -> library(Name, Module, Imports)
+    ;   Files == user -> typed_clauses(Module)
+    ;   file(Files, Module, Condition, Imports)
+    ).
+
+file(File, Module, Condition, Imports) :-
+    path(File, Name), '$find_source'(Name, Shown, Path), '$source_files'(Known),
+    (   memberchk(file(Source, _, Path, State), Known), ( Condition \== true ; State == loading )
+    ->  true
+    ;   '$read_source'(Shown, Path, Source), '$load'(Source, Module, false)
+    ),
+    ( module_of(Source, Exporter) -> import_all(Exporter, Module, Imports) ; true ).
+
+path(Term, Name) :-
+    (   var(Term) -> instantiation_error(Term)
+    ;   Term = Folder/File -> path(Folder, Left), path(File, Right), atomic_list_concat([Left, /, Right], Name)
+    ;   atomic(Term) -> atom_string(Name, Term)
+    ;   existence_error(source_sink, Term)
+    ).
+
+load_text(Name, Text, Module) :- '$text_source'(Name, Text, Source), '$load'(Source, Module, false).
+
+typed_clauses(Module) :-
+    typed_lines(Lines), atomic_list_concat(Lines, '\n', Text), load_text(user, Text, Module).
+
+typed_lines(Lines) :-
+    read_line_to_string(user_input, Line),
+    (   ( Line == end_of_file ; Line == "end_of_file." ) -> Lines = []
+    ;   Lines = [Line|More], typed_lines(More)
+    ).
+
+% Every library autoloads, so importing one only declares its operators and any new names.
+library(Term, Module, Imports) :-
+    path(Term, Given),
+    ( other_name(Given, Name) -> true ; Name = Given ),
+    (   '$library'(Name, Exporter, Operators)
+    ->  forall(member(Text, Operators), ( term_to_atom(Goal, Text), call(Goal) )),
+        forall(( is_list(Imports), member(Indicator as New, Imports) ), '$import'(Module, New, Exporter, Indicator))
+    ;   is_built_in(Name) -> true
+    ;   existence_error(source_sink, library(Term))
+    ).
+
+other_name('clp/clpfd', clpfd).
+other_name('clp/bounds', clpfd).
+other_name(clpz, clpfd).
+other_name(pio, pure_input).
+
+is_built_in(Name) :-
+    memberchk(Name, [ apply_macros, arithmetic, ansi_term, between, ctypes, dcgs, dif, filesex, make,
+                      operators, prolog_stack, quintus, samsort, system, tables, tabling, time, utf8,
+                      when, pprint, codesio, aggregate_all, iso_ext ]).
+
+%! include(+File)
+%  As a directive, reads the clauses of File as if they stood in its place.
+include(File) :-
+    path(File, Name), '$find_source'(Name, Shown, Path), '$read_source'(Shown, Path, Source), '$include'(Source).
+
+%! encoding(+Name)
+%  As a directive, is accepted: a file's encoding is recognised from its bytes.
+encoding(Name) :- must_be(atom, Name).
+
+%! module(+Name, +Exports)
+%  As a file's first directive, puts its clauses in a module that exports those predicates and operators.
+module(Name, Exports) :-
+    must_be(atom, Name), must_be(list, Exports),
+    '$loading'(Source, _), '$declare_module'(Name), '$set_source_module'(Importer, Name),
+    retractall(module_of(Source, _)), retractall(exported(Name, _)), assertz(module_of(Source, Name)),
+    forall(member(Export, Exports), export(Name:Export)),
+    ( '$loading'(_, 1) -> import_all(Name, Importer, all) ; true ).
+
+%! export(:Indicator)
+%  Adds a predicate or an operator to the exports of its module.
+export(Qualified) :-
+    strip_module(Qualified, Module, Export),
+    (   var(Export) -> instantiation_error(Export)
+    ;   Export = op(Priority, Type, Names) -> op(Priority, Type, Names)
+    ;   plain(Export, Indicator) -> assertz(exported(Module, Indicator))
+    ;   type_error(predicate_indicator, Export)
+    ).
+
+plain(Name/Arity, Name/Arity).
+plain(Name//Count, Name/Arity) :- Arity is Count + 2.
+
+import_all(Exporter, Module, Imports) :-
+    forall(imported(Imports, Exporter, Name/Arity, New),
+           (   '$import'(Module, New, Exporter, Name/Arity),
+               ( Imports = again(_) -> assertz(exported(Module, New/Arity)) ; true )
+           )).
+
+imported(again(Imports), Exporter, Indicator, New) :- imported(Imports, Exporter, Indicator, New).
+imported(all, Exporter, Name/Arity, Name) :- exported(Exporter, Name/Arity).
+imported(except(Changes), Exporter, Name/Arity, New) :-
+    exported(Exporter, Name/Arity),
+    \+ ( member(Left, Changes), plain(Left, Name/Arity) ),
+    ( member(Old as New, Changes), plain(Old, Name/Arity) -> true ; New = Name ).
+imported([Import|Imports], _, Name/Arity, New) :-
+    member(Each, [Import|Imports]),
+    ( Each = (Old as New) -> plain(Old, Name/Arity) ; plain(Each, Name/Arity), New = Name ).
+
+%! current_module(?Module)
+%  Module is user, system, or one that the program has.
+current_module(Module) :-
+    '$defined_predicates'(_, _, Predicates),
+    setof(Name, Rest^( member(Name:Rest, [user:_, system:_|Predicates]) ; module_of(Rest, Name) ), Names),
+    ( var(Module) -> member(Module, Names) ; memberchk(Module, Names) ).
+
+%! module_property(?Module, ?Property)
+%  The module has exports(List), or comes from file(File).
+module_property(Module, exports(Exports)) :- module_of(_, Module), findall(Each, exported(Module, Each), Exports).
+module_property(Module, file(File)) :-
+    module_of(Source, Module), '$source_files'(Files), memberchk(file(Source, _, File, _), Files).
+
+%! source_file(?File)
+%! source_file(:Head, ?File)
+%  File has been loaded, and defines the predicate.
+source_file(File) :- '$source_files'(Files), member(file(_, _, File, _), Files).
+source_file(Head, File) :- predicate_property(Head, file(File)).
+
+%! exists_source(+File)
+%  There is a file or a library of that name.
+exists_source(library(Term)) :- !,
+    path(Term, Name), once(( other_name(Name, _) ; is_built_in(Name) ; '$library'(Name, _, _) )).
+exists_source(File) :- catch(( path(File, Name), '$find_source'(Name, _, _) ), error(_, _), fail).
+
+%! prolog_load_context(?Key, ?Value)
+%  The module, file, source or directory that is being loaded.
+prolog_load_context(module, Module) :- '$set_source_module'(Module, Module).
+prolog_load_context(file, File) :- source_location(File, _).
+prolog_load_context(source, File) :-
+    '$loading'(Source, _), '$source_files'(Files), memberchk(file(Source, _, File, _), Files).
+prolog_load_context(directory, Directory) :- source_location(File, _), file_directory_name(File, Directory).
+
+%! make
+%  Consults again the files that have changed since they were loaded.
+make :-
+    '$source_files'(Files),
+    forall(( member(file(Source, Shown, Path, loaded), Files), '$has_changed'(Source) ),
+           (   '$read_source'(Shown, Path, Source), '$load'(Source, user, false),
+               format(user_error, "% ~w reloaded~n", [Shown])
+           )).

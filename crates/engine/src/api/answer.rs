@@ -1,0 +1,203 @@
+//! An answer, and how it and owned terms are written.
+
+use super::{Error, ErrorKind, Result};
+use crate::machine::Machine;
+use crate::runtime::scratch_heap;
+use crate::term::{Cell, Heap, Names};
+use crate::text::{WriteOptions, write_term};
+use crate::{Term, TermView};
+use prolog_rs_parser::{Dialect, Operators};
+use rustc_hash::FxHashMap;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+/// The values of a query's variables. `Display` prints them as the prompt does, without the full stop.
+#[derive(Clone)]
+pub struct Answer {
+    bindings: Vec<(Arc<str>, Term)>,
+    residual_goals: Vec<Term>,
+    operators: Arc<Operators>,
+    dialect: Dialect,
+}
+
+/// Gives unbound variables their names in the query, or else `_G1`, `_G2` and so on.
+#[derive(Default)]
+pub(super) struct Naming(FxHashMap<Cell, Arc<str>>);
+
+const GENERATED: &str = "_G";
+
+impl Naming {
+    /// Of several names for one variable, the last is used.
+    pub(super) fn new<'a>(names: impl Iterator<Item = (&'a Arc<str>, Cell)>) -> Self {
+        Self(
+            names
+                .filter(|(_, value)| !value.is_immediate())
+                .map(|(name, value)| (value, name.clone()))
+                .collect(),
+        )
+    }
+
+    pub(super) fn export(&mut self, heap: &Heap, term: Cell) -> Term {
+        heap.export(term, |variable| {
+            let number = self.0.len() + 1;
+            self.0.entry(variable).or_insert_with(|| format!("{GENERATED}{number}").into()).clone()
+        })
+    }
+}
+
+impl Answer {
+    pub(super) fn new(
+        machine: &mut Machine,
+        names: &[Arc<str>],
+        values: Cell,
+        residuals: Cell,
+        allows_cycles: bool,
+    ) -> Result<Self> {
+        let heap = &mut machine.heap;
+        let cycles = heap.cycles(values);
+        if !cycles.is_empty() && !allows_cycles {
+            return Err(Error::new(ErrorKind::Conversion, "the answer is a cyclic term"));
+        }
+        let mut naming = Naming::new(names.iter().zip(heap.elements(values)));
+        let mut bindings: Vec<_> = names
+            .iter()
+            .cloned()
+            .zip(heap.elements(values).map(|value| naming.export(heap, value)))
+            .collect();
+        for cycle in
+            cycles.into_iter().filter(|cycle| !heap.elements(values).any(|value| value == *cycle))
+        {
+            let value = naming.export(heap, cycle);
+            bindings.extend(naming.0.get(&cycle).map(|name| (name.clone(), value)));
+        }
+        let count = heap.skip_list(residuals).0;
+        let residual_goals =
+            heap.elements(residuals).take(count).map(|goal| naming.export(heap, goal)).collect();
+        Ok(Self {
+            bindings,
+            residual_goals,
+            operators: machine.database.operators.clone(),
+            dialect: heap.dialect,
+        })
+    }
+
+    /// Each variable of the query and its value, in the order of the query.
+    pub fn bindings(&self) -> impl Iterator<Item = (&str, &Term)> {
+        self.bindings.iter().map(|(name, value)| (&**name, value))
+    }
+
+    /// The constraints that must still hold, such as `dif(X, a)`.
+    pub fn residual_goals(&self) -> &[Term] {
+        &self.residual_goals
+    }
+}
+
+/// How much of a term `Display` writes when no precision is given: one that shares its parts can
+/// unfold to any size.
+const MAX_LENGTH: usize = 1 << 26;
+
+fn write_owned(
+    heap: &mut Heap,
+    operators: &Operators,
+    term: Cell,
+    options: &WriteOptions,
+) -> Result<String, fmt::Error> {
+    write_term(heap, operators, term, options).map_err(|_| fmt::Error)
+}
+
+/// A precision, as in `{:.2000}`, cuts each value after that many bytes.
+impl fmt::Display for Answer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut heap, mut names) = (scratch_heap(self.dialect), Names::default());
+        let terms = self.bindings.iter().map(|(_, value)| value).chain(&self.residual_goals);
+        let terms: Vec<Cell> = terms.map(|term| heap.import(term, &mut names)).collect();
+        let max_length = Some(out.precision().unwrap_or(MAX_LENGTH));
+        let mut options = WriteOptions {
+            spacing: true,
+            priority: 699,
+            max_length,
+            variable_names: self.display_names(&heap, &names),
+            ..WriteOptions::writeq()
+        };
+        let mut lines = Vec::new();
+        for (index, ((name, value), &term)) in self.bindings.iter().zip(&terms).enumerate() {
+            // Variables that are the same are shown as a chain: `X = Y, Y = Z`.
+            let is_unbound = matches!(value.view(), TermView::Variable(_));
+            match self.bindings[index + 1..].iter().find(|(_, other)| is_unbound && other == value)
+            {
+                Some((next, _)) => lines.push(format!("{name} = {next}")),
+                None if is_unbound => {}
+                None => lines.push(format!(
+                    "{name} = {}",
+                    write_owned(&mut heap, &self.operators, term, &options)?
+                )),
+            }
+        }
+        options.priority = 999;
+        for &goal in &terms[self.bindings.len()..] {
+            lines.push(write_owned(&mut heap, &self.operators, goal, &options)?);
+        }
+        out.write_str(&if lines.is_empty() { "true".into() } else { lines.join(",\n") })
+    }
+}
+
+impl Answer {
+    /// A variable that the query did not name is `_` if it occurs once, and else `_A`, `_B` and on.
+    fn display_names(&self, heap: &Heap, names: &Names) -> FxHashMap<Cell, String> {
+        let mut occurrences: FxHashMap<Cell, usize> = FxHashMap::default();
+        let mut address = 0;
+        while let Some(&cell) = heap.cells.get(address) {
+            *occurrences.entry(if cell.is_variable() { cell } else { Cell::NIL }).or_default() += 1;
+            address += 1 + cell.box_length().unwrap_or(0);
+        }
+        let is_own = |name: &str| self.bindings.iter().any(|(own, _)| **own == *name);
+        let letter = |number: usize| {
+            format!(
+                "_{}{}",
+                char::from(b'A' + (number % 26) as u8),
+                if number < 26 { String::new() } else { (number / 26).to_string() }
+            )
+        };
+        let mut letters = (0..).map(letter).filter(|name| !is_own(name));
+        // A variable's own cell counts as one occurrence.
+        let name = |(name, variable): (&Arc<str>, &Cell)| match occurrences.get(variable) {
+            _ if is_own(name) => (*variable, name.to_string()),
+            Some(3..) => (*variable, letters.next().unwrap_or_default()),
+            _ => (*variable, "_".into()),
+        };
+        names.iter().map(name).collect()
+    }
+}
+
+impl fmt::Debug for Answer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Answer")
+            .field("bindings", &self.bindings)
+            .field("residual_goals", &self.residual_goals)
+            .finish()
+    }
+}
+
+/// As `writeq/1` writes it, with the default operators. A precision cuts it after that many bytes.
+impl fmt::Display for Term {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        static OPERATORS: LazyLock<Operators> = LazyLock::new(|| Operators::new(Dialect::Swi));
+        let (mut heap, mut names) = (scratch_heap(Dialect::Swi), Names::default());
+        let term = heap.import(self, &mut names);
+        let variable_names =
+            names.into_iter().map(|(name, variable)| (variable, name.to_string())).collect();
+        let max_length = Some(out.precision().unwrap_or(MAX_LENGTH));
+        out.write_str(&write_owned(
+            &mut heap,
+            &OPERATORS,
+            term,
+            &WriteOptions { variable_names, max_length, quoted: true, ..WriteOptions::default() },
+        )?)
+    }
+}
+
+impl fmt::Debug for Term {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}

@@ -1,0 +1,167 @@
+//! The engine, and how to make one.
+
+use super::answer::Naming;
+use super::query::{Goal, read_goal};
+use super::{Error, ErrorKind, IntoGoal, Limits, Loaded, Query, Result, Source};
+use crate::load::Loader;
+use crate::runtime::{Listener, Runtime};
+use crate::term::Names;
+use crate::text::Grants;
+use crate::{Diagnostic, Severity, Term};
+use prolog_rs_parser::Dialect;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// A Prolog program and the means to query it.
+///
+/// A clone is cheap: it shares the program, keeps its own changes, and inherits no open files.
+#[derive(Clone)]
+pub struct Engine {
+    pub(super) runtime: Box<Runtime>,
+    pub(super) limits: Limits,
+}
+
+/// Makes an [`Engine`]. Files, the environment, processes and the standard streams are closed to
+/// its programs until they are granted here.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Builder {
+    dialect: Dialect,
+    grants: Grants,
+    limits: Limits,
+    listener: Option<Listener>,
+}
+
+impl Builder {
+    /// Lets programs read the files in `folder` and below it.
+    pub fn allow_read(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.grants.read.push(folder.into());
+        self
+    }
+
+    /// Lets programs make, change and delete the files in `folder` and below it.
+    pub fn allow_write(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.grants.write.push(folder.into());
+        self
+    }
+
+    /// Lets programs use the standard input, output and error of the process.
+    pub fn allow_stdio(mut self) -> Self {
+        self.grants.stdio = true;
+        self
+    }
+
+    /// Lifts the sandbox: every file, the standard streams, the environment and `shell/1`.
+    pub fn allow_all(mut self) -> Self {
+        self.grants.everything = true;
+        self
+    }
+
+    /// Sets the limits of every query and consult, which a query can override one by one.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Follows the ISO standard wherever SWI-Prolog departs from it.
+    pub fn iso(self) -> Self {
+        Self { dialect: Dialect::Iso, ..self }
+    }
+
+    /// Has `listener` told of each warning and error that does not end a query, as it arises: those
+    /// of loading a program, also from within a query, and those of `print_message/2`.
+    pub fn on_diagnostic(self, listener: impl Fn(&Diagnostic) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
+    /// The engine.
+    pub fn build(self) -> Engine {
+        let runtime =
+            Runtime { listener: self.listener, ..Runtime::new(self.dialect, self.grants) };
+        Engine { runtime: Box::new(runtime), limits: self.limits }
+    }
+}
+
+impl Engine {
+    /// An engine with no program, in a closed sandbox.
+    pub fn new() -> Self {
+        Self::builder().build()
+    }
+
+    /// For an engine with grants or limits.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Loads a program, and runs its directives and initialization goals, but not its
+    /// [`entry_point`](Self::entry_point).
+    ///
+    /// # Errors
+    /// [`ErrorKind::Load`] holds every error in the text, whose other clauses have been loaded. A
+    /// limit or `halt` stops the loading where it is.
+    pub fn consult(&mut self, source: impl Into<Source>) -> Result<Loaded> {
+        let mut answers = Query::borrowing(self, Goal::Consult(source.into())).into_iter();
+        answers.next().transpose()?;
+        let diagnostics = answers.take_diagnostics();
+        if diagnostics.iter().any(|found| found.severity() == Severity::Error) {
+            return Err(Error::diagnosed(ErrorKind::Load, diagnostics));
+        }
+        Ok(Loaded(diagnostics))
+    }
+
+    /// The goal that the consulted texts name as their start, with `:- initialization(main).` or
+    /// `:- initialization(Goal, main).` It is left for the host to run.
+    pub fn entry_point(&mut self) -> Option<Term> {
+        let (loader, heap) = self.runtime.machine.extension_and_heap::<Loader>();
+        let goal = loader.entry_point.as_ref()?;
+        Some(heap.tentatively(|heap| {
+            let goal = heap.load(&goal.0);
+            Naming::default().export(heap, goal)
+        }))
+    }
+
+    /// Reads a term with the program's operators, so that it can be queried many times.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Syntax`].
+    pub fn parse(&self, text: &str) -> Result<Term> {
+        let (mut machine, mut names) = (self.runtime.machine.fork(), Names::default());
+        let term = read_goal(&mut machine, text, &mut names)?;
+        Ok(Naming::new(names.iter().map(|(name, variable)| (name, *variable)))
+            .export(&machine.heap, term))
+    }
+
+    /// A query for `goal`, which is a text or a [`Term`]. Nothing runs until an answer is asked for.
+    pub fn query(&mut self, goal: impl IntoGoal) -> Query<'_> {
+        Query::borrowing(self, goal.into_goal())
+    }
+
+    /// As [`query`](Self::query), for a query that owns its engine.
+    pub fn into_query(self, goal: impl IntoGoal) -> Query<'static> {
+        Query::owning(self, goal.into_goal())
+    }
+
+    /// The project's own test mode, which collects garbage at every call and checks the heap.
+    #[doc(hidden)]
+    pub fn collect_at_every_call(&mut self) {
+        self.runtime.machine.memory.is_stressed = true;
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Engine").field("limits", &self.limits).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Builder").field("limits", &self.limits).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,94 @@
+//! The one error type.
+
+use crate::{Diagnostic, Severity, Term};
+
+/// What the engine's functions return.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a query or a consult did not end normally. The engine can be used again after any error.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", summary(&.0.diagnostics))]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    diagnostics: Vec<Diagnostic>,
+    ball: Option<Term>,
+    status: Option<i32>,
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text of a query or a term could not be read.
+    Syntax,
+    /// A program had errors, of syntax or in its clauses and directives. The rest of it was loaded.
+    Load,
+    /// Prolog threw a term that nothing caught; see [`Error::term`].
+    Exception,
+    /// A value could not pass between Rust and Prolog, or a variable was not in the goal.
+    Conversion,
+    /// The step limit was reached.
+    StepLimit,
+    /// The time limit was reached.
+    TimeLimit,
+    /// The memory limit was reached, and nothing caught the `resource_error`.
+    MemoryLimit,
+    /// The [`Interrupt`](crate::Interrupt) was triggered.
+    Interrupted,
+    /// The program called `halt`; see [`Error::exit_status`].
+    Halt,
+    /// A file could not be read, or output could not be written.
+    Io,
+}
+
+fn summary(diagnostics: &[Diagnostic]) -> String {
+    match diagnostics.iter().find(|found| found.severity() == Severity::Error) {
+        Some(first) => first.location().map_or(first.to_string(), |at| format!("{at}: {first}")),
+        None => String::new(),
+    }
+}
+
+impl Error {
+    pub(super) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self::diagnosed(kind, vec![Diagnostic::new(Severity::Error, message)])
+    }
+
+    pub(super) fn diagnosed(kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Self {
+        Self(Box::new(Details { kind, diagnostics, ball: None, status: None }))
+    }
+
+    pub(super) fn halt(status: i32) -> Self {
+        let mut error =
+            Self::new(ErrorKind::Halt, format!("the program halted with status {status}"));
+        error.0.status = Some(status);
+        error
+    }
+
+    pub(super) fn with_term(mut self, ball: Term) -> Self {
+        self.0.ball = Some(ball);
+        self
+    }
+
+    /// What kind of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Everything that there is to say about it, with places and fixes. There is at least one error.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    /// The term that was thrown.
+    pub fn term(&self) -> Option<&Term> {
+        self.0.ball.as_ref()
+    }
+
+    /// The status that the program gave to `halt/1`.
+    pub fn exit_status(&self) -> Option<i32> {
+        self.0.status
+    }
+}

@@ -1,0 +1,349 @@
+//! Adding, finding and removing clauses.
+
+use crate::compile::{Address, Code, address};
+use crate::database::{
+    Clause, Definition, ModuleId, Predicate, PredicateId, Resolution, is_reserved,
+};
+use crate::machine::{Arguments, Builtin, Control, Exit, Machine, Purpose};
+use crate::term::{Atom, Cell, Exception, Outcome};
+use crate::text::Reading;
+use prolog_rs_parser::Parser;
+
+pub(super) static CLAUSES: &[Builtin] = &[
+    Builtin::new(
+        "assertz(:Clause)",
+        "Adds a clause at the end of a dynamic predicate.",
+        |machine, [clause, ..]| assert(machine, *clause, false, None),
+    ),
+    Builtin::new("assert(:Clause)", "The same as assertz/1.", |machine, [clause, ..]| {
+        assert(machine, *clause, false, None)
+    }),
+    Builtin::new(
+        "asserta(:Clause)",
+        "Adds a clause at the start of a dynamic predicate.",
+        |machine, [clause, ..]| assert(machine, *clause, true, None),
+    ),
+    Builtin::new(
+        "assertz(:Clause, -Reference)",
+        "As assertz/1, with a reference for erase/1.",
+        |machine, &[clause, reference, ..]| assert(machine, clause, false, Some(reference)),
+    ),
+    Builtin::new(
+        "assert(:Clause, -Reference)",
+        "The same as assertz/2.",
+        |machine, &[clause, reference, ..]| assert(machine, clause, false, Some(reference)),
+    ),
+    Builtin::new(
+        "asserta(:Clause, -Reference)",
+        "As asserta/1, with a reference for erase/1.",
+        |machine, &[clause, reference, ..]| assert(machine, clause, true, Some(reference)),
+    ),
+    Builtin::new(
+        "erase(+Reference)",
+        "Removes the clause or record with that reference.",
+        |machine, &[reference, ..]| {
+            let (predicate, position) = referred(machine, reference)?
+                .ok_or_else(|| Exception::existence("db_reference", reference))?;
+            expect_dynamic(machine, predicate)?;
+            machine.erase(predicate, &[position]);
+            Ok(true)
+        },
+    ),
+    Builtin::new("$referred_clause(+Reference, -Module, -Head, -Body)", "", referred_clause),
+    Builtin::new("$clause_names(+Reference, -Head, -Body, -Names)", "", clause_names),
+    Builtin::new("$clause_place(+Reference, -File, -Line)", "", clause_place),
+];
+
+pub(super) static CLAUSE_CONTROLS: &[Control] = &[
+    Control::new(
+        "clause(:Head, ?Body)",
+        "The program has the clause Head :- Body; a fact's body is true.",
+        |machine, code| clause(machine, code, Purpose::Inspect),
+    ),
+    Control::new("$clause(:Head, ?Body, -Reference)", "", |machine, code| {
+        clause(machine, code, Purpose::Refer)
+    }),
+    Control::new(
+        "retract(:Clause)",
+        "Removes a clause that unifies with Clause, and more on backtracking.",
+        retract,
+    ),
+    Control::new(
+        "retractall(:Head)",
+        "Removes every clause whose head unifies with Head.",
+        retractall,
+    ),
+];
+
+/// The predicate that a clause belongs to, its head and its body as they are to be stored.
+#[inline]
+pub(crate) fn split_clause(
+    machine: &mut Machine,
+    clause: Cell,
+    module: ModuleId,
+) -> Outcome<(PredicateId, Cell, Cell)> {
+    let (module, clause) = machine.strip_module(clause, module)?;
+    let [head, mut body] =
+        machine.heap.arguments(clause, Atom::NECK).unwrap_or([clause, Cell::TRUE]);
+    let (home, head) = machine.strip_module(head, module)?;
+    let (name, arguments) = machine.heap.expect_callable(head)?;
+    if body != Cell::TRUE {
+        body = machine.heap.to_body(body)?;
+        if home != module {
+            body = machine
+                .heap
+                .compound(Atom::COLON, &[Cell::atom(machine.database.module(module).name), body]);
+        }
+    }
+    Ok((machine.database.predicate(home, name, arguments.len())?, head, body))
+}
+
+/// The dynamic predicate that `id` means, which is made if it has no other meaning.
+#[inline]
+fn dynamic_predicate(machine: &mut Machine, id: PredicateId) -> Outcome<PredicateId> {
+    if machine.database[id].is_dynamic {
+        return Ok(id);
+    }
+    let Predicate { module, name, arity, definition, .. } = machine.database[id];
+    match (machine.database.search(&mut machine.heap.atoms, module, name, arity), definition) {
+        (Resolution::Found(found), _) if machine.database[found].is_dynamic => Ok(found),
+        (_, Definition::Undefined | Definition::Link(_)) => {
+            machine.database.define(&mut machine.heap, id, Definition::Clauses)?;
+            machine.database[id].is_dynamic = true;
+            Ok(id)
+        }
+        _ => Err(static_procedure(machine, id)),
+    }
+}
+
+pub(super) fn static_procedure(machine: &mut Machine, id: PredicateId) -> Exception {
+    Exception::permission("modify", "static_procedure", machine.indicator(id))
+}
+
+fn expect_dynamic(machine: &mut Machine, id: PredicateId) -> Outcome<()> {
+    if machine.database[id].is_dynamic { Ok(()) } else { Err(static_procedure(machine, id)) }
+}
+
+fn assert(
+    machine: &mut Machine,
+    term: Cell,
+    at_front: bool,
+    reference: Option<Cell>,
+) -> Outcome<bool> {
+    if let Some(given) = reference.filter(|reference| !reference.is_variable()) {
+        return Err(Exception::uninstantiation(given));
+    }
+    let (id, head, body) = split_clause(machine, term, ModuleId::USER)?;
+    let (clause, id) =
+        (Clause::new(&mut machine.heap, head, body, None)?, dynamic_predicate(machine, id)?);
+    machine.reserve_database(clause.bytes())?;
+    let identity = machine.database.change(id, |clauses| clauses.add(clause, at_front));
+    Ok(reference.is_none_or(|reference| {
+        let own = machine.clause_reference(id, identity);
+        machine.heap.unify(reference, own)
+    }))
+}
+
+/// The predicate that a head names in its own module, and the head without the module.
+#[inline]
+pub(super) fn named_by(
+    machine: &mut Machine,
+    head: Cell,
+    module: ModuleId,
+) -> Outcome<(PredicateId, Cell)> {
+    let (module, head) = machine.strip_module(head, module)?;
+    let (name, arguments) = machine.heap.expect_callable(head)?;
+    Ok((machine.database.predicate(module, name, arguments.len())?, head))
+}
+
+/// Puts the arguments of `head` in the registers, and `more` after them.
+#[inline]
+fn load_head(machine: &mut Machine, head: Cell, more: [Cell; 2]) {
+    let arguments = machine.heap.parts(head).map_or(0..0, |(_, arguments)| arguments);
+    let cells = if arguments.len() > Predicate::MAX_REGISTERS {
+        &[head][..]
+    } else {
+        &machine.heap.cells[arguments]
+    };
+    machine
+        .registers
+        .0
+        .iter_mut()
+        .zip(cells.iter().chain(&more))
+        .for_each(|(register, cell)| *register = *cell);
+}
+
+fn clause(machine: &mut Machine, code: &Code, purpose: Purpose) -> Outcome<Address> {
+    let ((id, head), body) = (
+        named_by(machine, machine.registers[0], ModuleId::USER)?,
+        machine.heap.resolve(machine.registers[1]),
+    );
+    let found = machine.database.resolve(&mut machine.heap.atoms, id);
+    if !matches!(found, Resolution::Found(found) if machine.database[found].is_dynamic)
+        && found != Resolution::Unknown
+    {
+        let is_native = matches!(found, Resolution::Found(found) if machine.database[found].definition != Definition::Clauses);
+        let Predicate { name, arity, .. } = machine.database[id];
+        if is_native
+            || is_reserved(machine.heap.atoms.text(name), arity)
+            || (machine.heap.is_iso() && purpose == Purpose::Inspect)
+        {
+            return Err(Exception::permission(
+                "access",
+                "private_procedure",
+                machine.indicator(id),
+            ));
+        }
+    }
+    if machine.heap.is_iso() && !body.is_variable() {
+        machine.heap.expect_callable(body)?;
+    }
+    Ok(match found {
+        Resolution::Found(found) => {
+            let reference =
+                if purpose == Purpose::Refer { machine.registers[2] } else { Cell::NIL };
+            load_head(machine, head, [body, reference]);
+            machine.search(code, found, purpose)
+        }
+        Resolution::Autoload(library) => {
+            let (name, arity) =
+                if purpose == Purpose::Refer { ("$clause", 3) } else { ("clause", 2) };
+            let again = machine.database.predicate(
+                ModuleId::SYSTEM,
+                machine.heap.atoms.intern(name),
+                arity,
+            )?;
+            machine.leave(Exit::Autoload(library, again))
+        }
+        Resolution::Unknown => address::FAIL,
+    })
+}
+
+fn retract(machine: &mut Machine, code: &Code) -> Outcome<Address> {
+    let (module, clause) = machine.strip_module(machine.registers[0], ModuleId::USER)?;
+    let [head, body] = machine.heap.arguments(clause, Atom::NECK).unwrap_or([clause, Cell::TRUE]);
+    let (id, head) = named_by(machine, head, module)?;
+    let id = match machine.database.resolve(&mut machine.heap.atoms, id) {
+        Resolution::Found(found) => found,
+        Resolution::Autoload(_)
+            if is_reserved(
+                machine.heap.atoms.text(machine.database[id].name),
+                machine.database[id].arity,
+            ) =>
+        {
+            id
+        }
+        _ => return Ok(address::FAIL),
+    };
+    expect_dynamic(machine, id)?;
+    load_head(machine, head, [body, Cell::NIL]);
+    Ok(machine.search(code, id, Purpose::Retract))
+}
+
+fn retractall(machine: &mut Machine, _: &Code) -> Outcome<Address> {
+    let (id, head) = named_by(machine, machine.registers[0], ModuleId::USER)?;
+    let id = dynamic_predicate(machine, id)?;
+    load_head(machine, head, [Cell::NIL; 2]);
+    let positions = machine.matching_clauses(id)?;
+    if !positions.is_empty() {
+        machine.erase(id, &positions);
+    }
+    Ok(machine.continuation)
+}
+
+/// The predicate and the position of the clause that `reference` names, unless it has been erased.
+fn referred(machine: &Machine, reference: Cell) -> Outcome<Option<(PredicateId, u32)>> {
+    let numbers = machine
+        .heap
+        .arguments(reference, const { Atom::known("$clause") })
+        .map(|parts: [Cell; 2]| parts.map(Cell::as_small));
+    match numbers {
+        Some([Some(id), Some(identity)])
+            if (0..machine.database.entries.len() as i64).contains(&id) =>
+        {
+            let id = PredicateId(id as u32);
+            Ok(machine.database[id]
+                .clauses
+                .as_ref()
+                .and_then(|clauses| Some((id, clauses.position(identity as u64)?))))
+        }
+        _ => Err(Exception::expected("db_reference", reference)),
+    }
+}
+
+fn stored(machine: &Machine, reference: Cell) -> Outcome<Option<(PredicateId, Clause)>> {
+    Ok(referred(machine, reference)?.and_then(|(id, position)| {
+        Some((id, machine.database[id].clauses.as_ref()?.at(position).clone()))
+    }))
+}
+
+fn referred_clause(
+    machine: &mut Machine,
+    &[reference, module, head, body, ..]: &Arguments,
+) -> Outcome<bool> {
+    let Some((id, clause)) = stored(machine, reference)? else { return Ok(false) };
+    let (own_head, own_body) = clause.load(&mut machine.heap);
+    let home = Cell::atom(machine.database.module(machine.database[id].module).name);
+    Ok([(module, home), (head, own_head), (body, own_body)]
+        .into_iter()
+        .all(|(given, own)| machine.heap.unify(given, own)))
+}
+
+/// The names come from reading the source again, so they are known only for a clause that is still
+/// as it was written.
+fn clause_names(
+    machine: &mut Machine,
+    &[reference, head, body, names, ..]: &Arguments,
+) -> Outcome<bool> {
+    let Some((_, clause)) = stored(machine, reference)? else { return Ok(false) };
+    let (own_head, own_body) = clause.load(&mut machine.heap);
+    let mut pairs = Vec::new();
+    if let Some(position) = clause.position() {
+        let (source, mut reading) =
+            (machine.database.sources.get(position.source).clone(), Reading::default());
+        let mut parser = Parser::new(&source.text, position.offset as usize, machine.heap.dialect);
+        if let Ok(Some(tree)) =
+            parser.next_clause(source.operators.as_ref().unwrap_or(&machine.database.operators))
+        {
+            let written =
+                reading.build(&mut machine.heap, tree, machine.database.flags.double_quotes)?;
+            let written = machine.heap.translate_rule(written).unwrap_or(written);
+            let heap = &mut machine.heap;
+            let [written_head, written_body] =
+                heap.arguments(written, Atom::NECK).unwrap_or([written, Cell::TRUE]);
+            let written_body = heap.to_body(written_body).unwrap_or(written_body);
+            let (written, own) =
+                (heap.pair(written_head, written_body), heap.pair(own_head, own_body));
+            if heap.is_variant(written, own) && heap.unify(written, own) {
+                for (name, (variable, _)) in &reading.variables {
+                    let name = heap.atom(name);
+                    pairs.push(heap.compound(Atom::EQUALS, &[name, *variable]));
+                }
+            }
+        }
+    }
+    let pairs = machine.heap.list(&pairs);
+    Ok([(names, pairs), (head, own_head), (body, own_body)]
+        .into_iter()
+        .all(|(given, own)| machine.heap.unify(given, own)))
+}
+
+fn clause_place(machine: &mut Machine, &[reference, file, line, ..]: &Arguments) -> Outcome<bool> {
+    let Some(position) = stored(machine, reference)?.and_then(|(_, clause)| clause.position())
+    else {
+        return Ok(false);
+    };
+    let (own_file, own_line) = machine.file_and_line(position);
+    Ok(machine.heap.unify(file, own_file) && machine.heap.unify(line, own_line))
+}
+
+impl Machine {
+    /// The full name of the file of a position, and its line.
+    pub(crate) fn file_and_line(&mut self, position: crate::source::Position) -> (Cell, Cell) {
+        let source = self.database.sources.get(position.source);
+        let name =
+            source.path.as_ref().map_or(source.name.to_string(), |path| path.display().to_string());
+        self.heap.meter.spend(position.offset as usize / 8);
+        (self.heap.atom(&name), Cell::count(source.start_of(position).line()))
+    }
+}

@@ -1,0 +1,80 @@
+//! The primitives under exceptions, cleanup, `findall/3` and `halt/1`.
+
+use crate::compile::{Address, Code};
+use crate::machine::{Arguments, Bag, Builtin, Control, Machine};
+use crate::term::{Attributes, Cell, Exception, Outcome, Raised, Tag};
+
+pub(super) static CONTROL: &[Builtin] = &[
+    Builtin::new("throw(+Ball)", "Raises an exception, which catch/3 can take.", throw),
+    Builtin::new("$rethrow(+Ball)", "", throw),
+    Builtin::new(
+        "halt(+Status)",
+        "Ends the program with that exit status.",
+        |machine, [status, ..]| {
+            Err(Raised::Halt(machine.heap.expect_integer(*status)? as i32).into())
+        },
+    ),
+    Builtin::new(
+        "strip_module(:Term, -Module, -Plain)",
+        "Splits a term into its module and the rest.",
+        strip_module,
+    ),
+    Builtin::new("$is_newest(+Level)", "", |machine, [level, ..]| {
+        Ok(level.as_level() == Some(machine.choices.len() - 1))
+    }),
+    Builtin::new("$open_bag(?List)", "", open_bag),
+    Builtin::new("$add_to_bag(+Term)", "", add_to_bag),
+    Builtin::new("$close_bag(-List, ?Tail)", "", close_bag),
+];
+
+pub(super) static CONTROLS: &[Control] =
+    &[Control::new("$push_cleanup(+Goal, -Level)", "", push_cleanup)];
+
+fn throw(_: &mut Machine, &[ball, ..]: &Arguments) -> Outcome<bool> {
+    Err(if ball.is_variable() { Exception::instantiation() } else { Raised::Ball(ball).into() })
+}
+
+fn strip_module(machine: &mut Machine, &[term, module, plain, ..]: &Arguments) -> Outcome<bool> {
+    let (found, rest) = machine.strip_module(term, crate::database::ModuleId::USER)?;
+    Ok(machine.heap.unify(module, Cell::atom(machine.database.module(found).name))
+        && machine.heap.unify(plain, rest))
+}
+
+fn push_cleanup(machine: &mut Machine, _: &Code) -> Outcome<Address> {
+    let level = Cell::level(machine.choices.len());
+    machine.push_cleanup();
+    let succeeded = machine.heap.unify(machine.registers[1], level);
+    Ok(machine.proceed_if(succeeded))
+}
+
+fn open_bag(machine: &mut Machine, &[list, ..]: &Arguments) -> Outcome<bool> {
+    machine.heap.expect_list_result(list)?;
+    let mut cells = Vec::with_capacity(32);
+    cells.push(Cell::NIL);
+    machine.memory.bagged += 1;
+    machine.bags.push(Bag { level: machine.choices.len(), cells, end: 0 });
+    Ok(true)
+}
+
+fn add_to_bag(machine: &mut Machine, &[term, ..]: &Arguments) -> Outcome<bool> {
+    let Some(bag) = machine.bags.last_mut() else { return Ok(false) };
+    let start = bag.cells.len();
+    bag.cells[bag.end] = Cell::pointer(Tag::List, start);
+    bag.cells.extend([term, Cell::NIL]);
+    bag.end = start + 1;
+    if !term.is_immediate() {
+        machine.heap.copy_out(&mut bag.cells, start, Attributes::Keep);
+    }
+    machine.memory.bagged += bag.cells.len() - start;
+    Ok(true)
+}
+
+fn close_bag(machine: &mut Machine, &[list, tail, ..]: &Arguments) -> Outcome<bool> {
+    let Some(bag) = machine.bags.pop() else { return Ok(false) };
+    machine.memory.bagged -= bag.cells.len();
+    let (base, heap) = (machine.heap.top(), &mut machine.heap);
+    heap.reserve(bag.cells.len())?;
+    heap.load(&bag.cells);
+    heap.cells[base + bag.end] = tail;
+    Ok(heap.unify(list, heap.cells[base]))
+}

@@ -1,0 +1,219 @@
+//! Declaring, removing and asking about whole predicates.
+
+use super::clauses::{named_by, static_procedure};
+use crate::database::{Definition, ModuleId, Predicate, PredicateId, Resolution, is_reserved};
+use crate::machine::{Arguments, Builtin, Machine};
+use crate::term::{Atom, Cell, Exception, Outcome};
+
+pub(super) static PREDICATES: &[Builtin] = &[
+    Builtin::new(
+        "dynamic(:Predicates)",
+        "Lets the clauses of these predicates change while the program runs.",
+        |machine, [all, ..]| {
+            declare(machine, *all, ModuleId::USER, |predicate| predicate.is_dynamic = true)
+        },
+    ),
+    Builtin::new(
+        "discontiguous(:Predicates)",
+        "Lets the clauses of these predicates stand apart in a file.",
+        |machine, [all, ..]| {
+            declare(machine, *all, ModuleId::USER, |predicate| predicate.is_discontiguous = true)
+        },
+    ),
+    Builtin::new(
+        "multifile(:Predicates)",
+        "Lets several files add clauses to these predicates.",
+        |machine, [all, ..]| {
+            declare(machine, *all, ModuleId::USER, |predicate| predicate.is_multifile = true)
+        },
+    ),
+    Builtin::new(
+        "meta_predicate(:Heads)",
+        "Marks with 0..9, :, ^ or // the arguments that are goals in the caller's module.",
+        meta_predicate,
+    ),
+    Builtin::new("abolish(:Indicator)", "Removes a predicate with all its clauses.", abolish),
+    Builtin::new("$import(+Module, +Name, +Exporter, +Indicator)", "", import),
+    Builtin::new("$predicate_properties(:Head, -Properties)", "", properties),
+    Builtin::new("$is_in_library(+Name, +Arity)", "", |machine, &[name, arity, ..]| {
+        let (name, arity) = (
+            machine.heap.atoms.text(machine.heap.expect_atom(name)?),
+            machine.heap.expect_natural(arity)?,
+        );
+        Ok(crate::database::catalogue(name, arity).is_some() && !is_reserved(name, arity))
+    }),
+    Builtin::new("$defined_predicates(?Module, ?Name, -Indicators)", "", defined),
+];
+
+/// The items of a declaration, which may be nested in lists, commas and modules.
+fn items(machine: &mut Machine, all: Cell, module: ModuleId) -> Outcome<Vec<(ModuleId, Cell)>> {
+    if !machine.heap.cycles(all).is_empty() {
+        return Err(Exception::representation("acyclic_term"));
+    }
+    let (mut found, mut work) = (Vec::new(), vec![(module, all)]);
+    while let Some((module, term)) = work.pop() {
+        machine.heap.meter.charge(1)?;
+        machine.heap.reserve(found.len() * usize::from(found.len().is_power_of_two()) * 4)?;
+        let (module, term) = machine.strip_module(term, module)?;
+        match machine.heap.spelled(term) {
+            Some(("," | ".", parts)) if parts.len() == 2 => {
+                work.extend([(module, parts[1]), (module, parts[0])])
+            }
+            Some(("as", parts)) if parts.len() == 2 => work.push((module, parts[0])),
+            _ if term == Cell::NIL => {}
+            _ => found.push((module, term)),
+        }
+    }
+    Ok(found)
+}
+
+/// The predicate for `Name/Arity` or `Name//Arity`.
+fn indicated(machine: &mut Machine, indicator: Cell, module: ModuleId) -> Outcome<PredicateId> {
+    let (name, arity, extra) = match machine.heap.spelled(indicator) {
+        Some((slash @ ("/" | "//"), parts)) if parts.len() == 2 => {
+            (parts[0], parts[1], 2 * (slash.len() - 1))
+        }
+        _ => return Err(Exception::expected("predicate_indicator", indicator)),
+    };
+    let (module, name) = machine.strip_module(name, module)?;
+    if name.is_variable() || arity.is_variable() {
+        return Err(Exception::instantiation());
+    }
+    let (name, arity) = (machine.heap.expect_atom(name)?, machine.heap.expect_natural(arity)?);
+    machine.database.predicate(module, name, arity.saturating_add(extra))
+}
+
+/// Defines each predicate in a declaration, without clauses if it has none, and marks it.
+pub(crate) fn declare(
+    machine: &mut Machine,
+    all: Cell,
+    module: ModuleId,
+    mark: fn(&mut Predicate),
+) -> Outcome<bool> {
+    for (module, indicator) in items(machine, all, module)? {
+        let id = indicated(machine, indicator, module)?;
+        if machine.database[id].definition != Definition::Clauses {
+            machine.database.define(&mut machine.heap, id, Definition::Clauses)?;
+        }
+        mark(&mut machine.database[id]);
+        machine.database.discard_code(id);
+    }
+    Ok(true)
+}
+
+fn meta_predicate(machine: &mut Machine, &[all, ..]: &Arguments) -> Outcome<bool> {
+    for (module, head) in items(machine, all, ModuleId::USER)? {
+        let (id, head) = named_by(machine, head, module)?;
+        let heap = &machine.heap;
+        let is_sensitive = |mode: Cell| {
+            mode.as_small().is_some() || matches!(heap.atom_text(mode), Some(":" | "^" | "//"))
+        };
+        let modes =
+            heap.expect_callable(head)?.1.take(32).map(|address| is_sensitive(heap.at(address)));
+        machine.database[id].meta_arguments =
+            modes.enumerate().map(|(index, bit)| u32::from(bit) << index).sum();
+        machine.database.discard_code(id);
+    }
+    Ok(true)
+}
+
+fn abolish(machine: &mut Machine, &[indicator, ..]: &Arguments) -> Outcome<bool> {
+    let (module, indicator) = machine.strip_module(indicator, ModuleId::USER)?;
+    let id = indicated(machine, indicator, module)?;
+    let predicate = &machine.database[id];
+    let is_fixed = predicate.is_defined()
+        && !predicate.is_dynamic
+        && (machine.heap.is_iso() || machine.database.module(module).is_library);
+    if is_fixed || is_reserved(machine.heap.atoms.text(predicate.name), predicate.arity) {
+        return Err(static_procedure(machine, id));
+    }
+    if predicate.definition == Definition::Clauses {
+        machine.erase_where(id, |_| true);
+        machine.database.undefine(id);
+    }
+    Ok(true)
+}
+
+/// Makes `Name` in `Module` stand for a predicate of `Exporter`, unless it has its own.
+fn import(
+    machine: &mut Machine,
+    &[module, name, exporter, indicator, ..]: &Arguments,
+) -> Outcome<bool> {
+    let [module, name, exporter] =
+        [module, name, exporter].map(|term| machine.heap.expect_atom(term));
+    let (module, exporter) =
+        (machine.database.module_named(module?)?, machine.database.module_named(exporter?)?);
+    let target = indicated(machine, indicator, exporter)?;
+    let id = machine.database.predicate(module, name?, machine.database[target].arity)?;
+    if id != target && !machine.database[id].is_defined() {
+        machine.database.define(&mut machine.heap, id, Definition::Import(target))?;
+    }
+    Ok(true)
+}
+
+/// Fails if the predicate is undefined.
+fn properties(machine: &mut Machine, &[head, list, ..]: &Arguments) -> Outcome<bool> {
+    let (module, head) = machine.strip_module(head, ModuleId::USER)?;
+    let (name, arguments) = machine.heap.expect_callable(head)?;
+    let (database, heap) = (&machine.database, &mut machine.heap);
+    let found = match database.search(&mut heap.atoms, module, name, arguments.len()) {
+        Resolution::Unknown => return Ok(false),
+        Resolution::Found(id) => Some(&database[id])
+            .filter(|found| found.is_dynamic || !database.module(found.module).is_library),
+        Resolution::Autoload(_) => None,
+    };
+    let has = |test: fn(&Predicate) -> bool| found.is_some_and(test);
+    let is_native = !has(|found| found.definition == Definition::Clauses);
+    let marks = [
+        ("defined", true),
+        ("visible", true),
+        ("built_in", is_native),
+        ("system", is_native),
+        ("dynamic", has(|found| found.is_dynamic)),
+        ("static", !has(|found| found.is_dynamic)),
+        ("discontiguous", has(|found| found.is_discontiguous)),
+        ("multifile", has(|found| found.is_multifile)),
+        ("interpreted", !is_native),
+    ];
+    let mut properties: Vec<Cell> =
+        marks.into_iter().filter(|mark| mark.1).map(|mark| heap.atom(mark.0)).collect();
+    if let Some(found) = found.filter(|_| !is_native) {
+        let (count, rules) =
+            found.clauses.as_ref().map_or((0, 0), |clauses| (clauses.len(), clauses.rules()));
+        let home = Cell::atom(database.module(found.module).name);
+        properties.push(heap.build("number_of_clauses", &[Cell::count(count)]));
+        properties.push(heap.build("number_of_rules", &[Cell::count(rules)]));
+        properties.push(heap.build("implementation_module", &[home]));
+        properties.extend(
+            (found.module != module && found.module != ModuleId::USER)
+                .then(|| heap.build("imported_from", &[home])),
+        );
+    }
+    let properties = heap.list(&properties);
+    Ok(heap.unify(list, properties))
+}
+
+/// The `Module:Name/Arity` of the program's own predicates that agree with the arguments.
+fn defined(machine: &mut Machine, &[module, name, list, ..]: &Arguments) -> Outcome<bool> {
+    let (database, heap) = (&machine.database, &mut machine.heap);
+    let agrees = |given: Cell, own: Atom| given.is_variable() || given == Cell::atom(own);
+    let mut found = Vec::new();
+    for (_, predicate) in
+        database.predicates().filter(|(_, predicate)| agrees(name, predicate.name))
+    {
+        let home = database.module(predicate.module);
+        if agrees(module, home.name)
+            && !home.is_library
+            && matches!(
+                predicate.definition,
+                Definition::Clauses | Definition::Import(_) | Definition::Host(_)
+            )
+        {
+            let indicator = heap.indicator(predicate.name, predicate.arity);
+            found.push(heap.compound(Atom::COLON, &[Cell::atom(home.name), indicator]));
+        }
+    }
+    heap.meter.spend(database.entries.len() * 2);
+    let found = heap.list(&found);
+    Ok(heap.unify(list, found))
+}

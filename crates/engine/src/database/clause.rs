@@ -1,0 +1,121 @@
+//! A clause as it is stored, and the keys by which clauses are told apart.
+
+use super::Predicate;
+use crate::source::Position;
+use crate::term::{Atom, Attributes, Cell, Exception, Heap, Outcome, Stored, Tag};
+use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
+
+/// A copy that starts with the head, the body, and the position in the source as an integer.
+#[derive(Clone, Debug)]
+pub(crate) struct Clause(Stored);
+
+const NO_POSITION: Cell = Cell::small(-1);
+
+/// What a dereferenced term must share with any other that it unifies with: its own cell, its
+/// functor, or a digest of its box. A variable has no key. `cells` is a heap or a copy.
+#[inline(always)]
+pub(crate) fn key_of(cells: &[Cell], term: Cell) -> Option<Cell> {
+    match term.tag() {
+        Tag::Variable | Tag::Attributed => None,
+        Tag::List => Some(Cell::functor(Atom::DOT, 2)),
+        Tag::Structure => Some(cells[term.address()]),
+        Tag::Boxed => {
+            let word = cells[term.address() + 1].0;
+            Some(term.moved_to((word ^ word >> 32) as usize))
+        }
+        _ => Some(term),
+    }
+}
+
+/// A key made from the start of a term, if there is no variable in that part.
+pub(super) fn deep_key(cells: &[Cell], term: Cell) -> Option<Cell> {
+    fn digest(
+        cells: &[Cell],
+        mut term: Cell,
+        budget: &mut usize,
+        hasher: &mut impl Hasher,
+    ) -> Option<()> {
+        while term.is_variable() && cells[term.address()] != term {
+            term = cells[term.address()];
+        }
+        let key = key_of(cells, term)?;
+        hasher.write_u64(key.0);
+        let start = term.address() + usize::from(term.tag() == Tag::Structure);
+        for address in start..start + if term.is_compound() { key.arity() } else { 0 } {
+            let Some(left) = budget.checked_sub(1) else { break };
+            *budget = left;
+            digest(cells, cells[address], budget, hasher)?;
+        }
+        Some(())
+    }
+    let mut hasher = rustc_hash::FxBuildHasher.build_hasher();
+    digest(cells, term, &mut 48, &mut hasher)?;
+    Some(Cell(hasher.finish() >> 1))
+}
+
+impl Clause {
+    #[inline]
+    pub(crate) fn new(
+        heap: &mut Heap,
+        head: Cell,
+        body: Cell,
+        position: Option<Position>,
+    ) -> Outcome<Self> {
+        let position = position.map_or(NO_POSITION, |at| {
+            Cell::small(i64::from(at.source) << 32 | i64::from(at.offset))
+        });
+        let stored = heap
+            .with_copy(&[head, body, position], Attributes::Drop, |_, copy| Stored(copy.into()));
+        // Only the copy of a cyclic or shared term points backwards at a compound.
+        let points_back =
+            |(index, cell): (usize, &Cell)| cell.is_compound() && cell.address() <= index;
+        if stored.0.iter().enumerate().any(points_back)
+            && [head, body].iter().any(|&part| !heap.cycles(part).is_empty())
+        {
+            return Err(Exception::representation("acyclic_term"));
+        }
+        Ok(Self(stored))
+    }
+
+    #[inline(always)]
+    pub(crate) fn cells(&self) -> &[Cell] {
+        &self.0.0
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
+    #[inline]
+    pub(crate) fn is_fact(&self) -> bool {
+        self.cells()[1] == Cell::TRUE
+    }
+
+    pub(crate) fn position(&self) -> Option<Position> {
+        let packed = self.cells()[2].as_small().filter(|packed| *packed >= 0)?;
+        Some(Position { source: (packed >> 32) as u32, offset: packed as u32 })
+    }
+
+    /// Where the cells are that a call's registers must unify with.
+    #[inline(always)]
+    pub(crate) fn arguments(&self) -> Range<usize> {
+        let head = self.cells()[0];
+        match head.tag() {
+            Tag::List => head.address()..head.address() + 2,
+            Tag::Structure => match self.cells()[head.address()].arity() {
+                arity @ ..=Predicate::MAX_REGISTERS => {
+                    head.address() + 1..head.address() + 1 + arity
+                }
+                _ => 0..1,
+            },
+            _ => 0..0,
+        }
+    }
+
+    /// Puts a copy on the heap and returns its head and its body.
+    pub(crate) fn load(&self, heap: &mut Heap) -> (Cell, Cell) {
+        let base = heap.top();
+        (heap.load(self.cells()), heap.cells[base + 1])
+    }
+}

@@ -1,0 +1,103 @@
+//! An index threads the clauses that share a key for one argument into a chain, in clause order.
+//!
+//! A position is a slot's number plus one, and 0 ends a chain. Links are only ever added, so a
+//! search that is part of the way along a chain is not disturbed by later changes.
+
+use super::clause::deep_key;
+use super::{Clause, key_of};
+use crate::term::{Cell, Shared, Table};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Chain {
+    pub(super) first: u32,
+    last: u32,
+    /// How many of its clauses are alive.
+    pub(super) count: u32,
+}
+
+/// What an index looks at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Focus {
+    /// Nothing: every clause is in the open chain.
+    Nothing,
+    /// The principal functor of an argument.
+    Surface(usize),
+    /// The contents of an argument.
+    Depth(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Index {
+    pub(super) focus: Focus,
+    keyed: Table<Chain>,
+    /// The clauses without a key, which every call must consider.
+    pub(super) open: Chain,
+    /// For each slot, the position after it in its chain.
+    pub(super) next: Shared<u32>,
+}
+
+impl Focus {
+    #[inline]
+    pub(super) fn key(self, cells: &[Cell], arguments: &[Cell]) -> Option<Cell> {
+        match self {
+            Self::Nothing => None,
+            Self::Surface(argument) => key_of(cells, arguments[argument]),
+            Self::Depth(argument) => deep_key(cells, arguments[argument]),
+        }
+    }
+}
+
+impl Index {
+    pub(super) fn new(focus: Focus) -> Self {
+        Self {
+            focus,
+            keyed: Table::with_capacity(0),
+            open: Chain::default(),
+            next: Shared::default(),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.keyed.bytes() + self.next.len() * size_of::<u32>()
+    }
+
+    #[inline]
+    pub(super) fn chain(&self, key: Cell) -> Chain {
+        self.keyed.get(key.0).unwrap_or_default()
+    }
+
+    #[inline]
+    fn chain_of(&mut self, clause: &Clause) -> (&mut Chain, &mut Shared<u32>) {
+        match self.focus.key(clause.cells(), &clause.cells()[clause.arguments()]) {
+            Some(key) => (self.keyed.entry(key.0), &mut self.next),
+            None => (&mut self.open, &mut self.next),
+        }
+    }
+
+    /// Threads in the clause of the next slot.
+    #[inline]
+    pub(super) fn add(&mut self, clause: &Clause, at_front: bool, is_alive: bool) {
+        let (chain, next) = self.chain_of(clause);
+        next.push(if at_front { chain.first } else { 0 });
+        let position = next.len() as u32;
+        if chain.first == 0 {
+            (chain.first, chain.last) = (position, position);
+        } else if at_front {
+            chain.first = position;
+        } else {
+            next[chain.last as usize - 1] = position;
+            chain.last = position;
+        }
+        chain.count += u32::from(is_alive);
+    }
+
+    /// Notes that `clause` has died, and lets new calls skip the dead at the start of its chain.
+    #[inline]
+    pub(super) fn remove(&mut self, clause: &Clause, is_dead: impl Fn(u32) -> bool) {
+        let (chain, next) = self.chain_of(clause);
+        chain.count = chain.count.saturating_sub(1);
+        while chain.first != 0 && is_dead(chain.first) {
+            chain.first = next[chain.first as usize - 1];
+        }
+    }
+}

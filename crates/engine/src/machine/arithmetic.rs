@@ -1,0 +1,133 @@
+//! The arithmetic instructions. Each takes its own address and returns the next.
+//!
+//! Small integers are handled in the run loop, floats one call away, and all else by `arith`.
+
+use super::Machine;
+use super::exception::Culprit;
+use crate::arith::{Function, Operation};
+use crate::compile::{Address, Code, Orders, Register, address};
+use crate::term::{Cell, Number, Outcome};
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn operate(
+        &mut self,
+        code: &Code,
+        at: Address,
+        operation: Operation,
+        to: Register,
+        left: Cell,
+        right: Cell,
+    ) -> Address {
+        if (left.0 | right.0) & 7 == 0 {
+            // A small integer is its value times eight, so these overflow exactly when it would.
+            let (a, b) = (left.0 as i64, right.0 as i64);
+            let result = match operation {
+                Operation::Add => a.checked_add(b),
+                Operation::Subtract => a.checked_sub(b),
+                Operation::Multiply => a.checked_mul(b >> 3),
+                _ => operation.on_integers(a >> 3, b >> 3).and_then(|value| value.checked_mul(8)),
+            };
+            if let Some(result) = result {
+                self.registers[to] = Cell(result as u64);
+                return at + 1;
+            }
+        } else if let Some((a, b)) = self.floats(left, right)
+            && let Some(result) = operation.on_floats(a, b)
+        {
+            self.registers[to] = self.heap.float(result);
+            return at + 1;
+        }
+        self.apply(code, at, operation.function(), to, [left, right, right])
+    }
+
+    /// Two operands as floats, if each is one or is an integer that converts exactly.
+    #[inline(always)]
+    fn floats(&self, left: Cell, right: Cell) -> Option<(f64, f64)> {
+        let float = |term: Cell| match term.as_small() {
+            Some(value) => (value.unsigned_abs() < 1 << 53).then_some(value as f64),
+            None => self.heap.as_float(term),
+        };
+        Some((float(left)?, float(right)?))
+    }
+
+    #[inline(never)]
+    pub(super) fn apply(
+        &mut self,
+        code: &Code,
+        at: Address,
+        function: &'static Function,
+        to: Register,
+        arguments: [Cell; 3],
+    ) -> Address {
+        if self.must_attend() {
+            return self.attend(code, at);
+        }
+        let mut evaluator = self.evaluator();
+        let mut calculate = || -> Outcome<Number> {
+            let mut numbers = [const { Number::Integer(0) }; 3];
+            for (number, &argument) in numbers.iter_mut().zip(&arguments[..function.arity]) {
+                *number = evaluator.evaluate(argument)?;
+            }
+            evaluator.apply(function, &numbers[..function.arity])
+        };
+        match calculate() {
+            Ok(result) => {
+                self.registers[to] = self.heap.put_number(&result);
+                at + 1
+            }
+            Err(exception) if function.name == "eval" => {
+                self.raise(code, exception, at, Culprit::Arithmetic("is", 2))
+            }
+            Err(exception) => {
+                self.raise(code, exception, at, Culprit::Arithmetic(function.name, function.arity))
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn compare(
+        &mut self,
+        code: &Code,
+        at: Address,
+        accept: Orders,
+        sides: [Cell; 2],
+        otherwise: Address,
+        unknown: Address,
+    ) -> Address {
+        let [left, right] = sides;
+        if (left.0 | right.0) & 7 != 0 {
+            return if unknown == address::LEAVE {
+                self.compare_any(code, at, accept, left, right, otherwise)
+            } else {
+                unknown
+            };
+        }
+        let (a, b) = (left.0 as i64, right.0 as i64);
+        if accept.0 >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1 { at + 1 } else { otherwise }
+    }
+
+    #[inline(never)]
+    fn compare_any(
+        &mut self,
+        code: &Code,
+        at: Address,
+        accept: Orders,
+        left: Cell,
+        right: Cell,
+        otherwise: Address,
+    ) -> Address {
+        let order = match self.floats(left, right) {
+            Some((a, b)) => Ok(a.partial_cmp(&b)),
+            None if self.must_attend() => return self.attend(code, at),
+            None => self.evaluator().compare(left, right),
+        };
+        match order {
+            Ok(order) if accept.accepts(order) => at + 1,
+            Ok(_) => otherwise,
+            Err(exception) => {
+                self.raise(code, exception, at, Culprit::Arithmetic(accept.name(), 2))
+            }
+        }
+    }
+}

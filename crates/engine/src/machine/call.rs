@@ -1,0 +1,232 @@
+//! Calls that cannot jump straight to code: to built-ins, to the clause store, to what has yet to
+//! be loaded or compiled, and to goals that are terms.
+
+use super::exception::Culprit;
+use super::{Arguments, Exit, Machine, Purpose, Report};
+use crate::compile::{Address, Code, Register, address};
+use crate::database::{Definition, ModuleId, Predicate, PredicateId, Resolution, Unknown};
+use crate::source::Severity;
+use crate::term::{Atom, Cell, Exception, Outcome, Raised};
+
+impl Machine {
+    /// Where a call of `callee` starts. `from` is the calling instruction, for errors.
+    #[inline(always)]
+    pub(crate) fn jump(&mut self, code: &Code, callee: PredicateId, from: Address) -> Address {
+        self.heap.meter.fuel -= 1;
+        match self.database.entries[callee.index()] {
+            address::LEAVE => self.enter(code, callee, from),
+            entry => entry,
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn enter(&mut self, code: &Code, callee: PredicateId, from: Address) -> Address {
+        let target = match self.database.resolve(&mut self.heap.atoms, callee) {
+            Resolution::Found(target) => target,
+            Resolution::Autoload(library) => return self.leave(Exit::Autoload(library, callee)),
+            Resolution::Unknown => return self.unknown(code, callee, from),
+        };
+        let predicate = &self.database[target];
+        let (definition, compiled, is_interpreted) =
+            (predicate.definition, predicate.code, predicate.is_interpreted);
+        let is_direct = predicate.meta_arguments == 0 || !self.qualify_arguments(callee, target);
+        let outcome = match (definition, compiled) {
+            (Definition::Native(entry), _) | (Definition::Clauses, entry @ 1..) => {
+                self.database.entries[callee.index()] =
+                    if is_direct { entry } else { address::LEAVE };
+                Ok(entry)
+            }
+            (Definition::Clauses, _) => match &mut self.database.cooling[target.index()] {
+                0 if !is_interpreted => Ok(self.leave(Exit::Compile(target, callee))),
+                cooling => {
+                    *cooling = cooling.saturating_sub(1);
+                    Ok(self.search(code, target, Purpose::Call))
+                }
+            },
+            (Definition::Builtin(builtin), _) => {
+                let arguments =
+                    self.arguments(&[0, 1, 2, 3, 4, 5, 6, 7][..self.database[target].arity]);
+                (self.registry.builtins[usize::from(builtin)].run)(self, &arguments)
+                    .map(|done| self.proceed_if(done))
+            }
+            (Definition::Control(control), _) => {
+                (self.registry.controls[usize::from(control)].run)(self, code)
+            }
+            (Definition::Host(number), _) => Ok(self.leave(Exit::Host(number))),
+            _ => return self.unknown(code, callee, from),
+        };
+        outcome.unwrap_or_else(|exception| self.raise(code, exception, from, Culprit::Call(target)))
+    }
+
+    #[inline(always)]
+    pub(super) fn arguments(&self, registers: &[Register]) -> Arguments {
+        let mut arguments = Arguments::default();
+        for (argument, &register) in arguments.iter_mut().zip(registers) {
+            *argument = self.heap.resolve(self.registers[register]);
+        }
+        arguments
+    }
+
+    /// Puts the caller's module on the module-sensitive arguments, unless they mean the same
+    /// without it. Returns whether calls of `callee` need that.
+    fn qualify_arguments(&mut self, callee: PredicateId, target: PredicateId) -> bool {
+        let program_module = |id: PredicateId| {
+            Some(self.database[id].module)
+                .filter(|&module| !self.database.module(module).is_library)
+        };
+        let caller = program_module(callee).unwrap_or(ModuleId::USER);
+        if caller == ModuleId::USER
+            && program_module(target).is_none_or(|module| module == ModuleId::USER)
+        {
+            return false;
+        }
+        let (module, predicate) =
+            (Cell::atom(self.database.module(caller).name), &self.database[target]);
+        for index in (0..predicate.width().min(32) as Register)
+            .filter(|index| predicate.meta_arguments >> index & 1 == 1)
+        {
+            if self.heap.arguments::<2>(self.registers[index], Atom::COLON).is_none() {
+                self.registers[index] =
+                    self.heap.compound(Atom::COLON, &[module, self.registers[index]]);
+            }
+        }
+        true
+    }
+
+    /// `Name/Arity`, with the module if it is one of the program's own.
+    pub(crate) fn indicator(&mut self, id: PredicateId) -> Cell {
+        let Predicate { module, name, arity, .. } = self.database[id];
+        let indicator = self.heap.indicator(name, arity);
+        let home = self.database.module(module);
+        if module == ModuleId::USER || home.is_library {
+            indicator
+        } else {
+            self.heap.compound(Atom::COLON, &[Cell::atom(home.name), indicator])
+        }
+    }
+
+    #[cold]
+    fn unknown(&mut self, code: &Code, callee: PredicateId, from: Address) -> Address {
+        let indicator = self.indicator(callee);
+        match self.database.flags.unknown {
+            Unknown::Fail => address::FAIL,
+            Unknown::Warning => {
+                let Predicate { name, arity, .. } = self.database[callee];
+                let text = format!("unknown procedure {}/{arity}", self.heap.atoms.text(name));
+                self.report(Report::Text { severity: Severity::Warning, text, position: None });
+                address::FAIL
+            }
+            Unknown::Error => {
+                let procedure = self.heap.atom("procedure");
+                let formal = self.heap.build("existence_error", &[procedure, indicator]);
+                let ball = self.heap.compound(Atom::ERROR, &[formal, indicator]);
+                self.raise(code, Raised::Ball(ball).into(), from, Culprit::Call(callee))
+            }
+        }
+    }
+
+    /// Takes the `Module:` prefixes off a term, as far as they name modules.
+    #[inline]
+    pub(crate) fn strip_module(
+        &mut self,
+        term: Cell,
+        mut module: ModuleId,
+    ) -> Outcome<(ModuleId, Cell)> {
+        let (mut term, mut count) = (self.heap.resolve(term), 0);
+        while let Some([prefix, inner]) = self.heap.arguments(term, Atom::COLON)
+            && let Some(name) = prefix.as_atom()
+        {
+            (module, term, count) = (self.database.module_named(name)?, inner, count + 1);
+            if count > self.heap.top() {
+                return Err(Exception::representation("acyclic_term"));
+            }
+        }
+        self.heap.meter.spend(count * 16);
+        Ok((module, term))
+    }
+
+    /// `call/N`: the goal is in the first register and `extra` arguments follow it.
+    #[inline(never)]
+    pub(crate) fn call_goal(
+        &mut self,
+        code: &Code,
+        extra: u8,
+        module: ModuleId,
+        from: Address,
+    ) -> Address {
+        match self.load_goal(usize::from(extra), module) {
+            Ok(callee) => self.jump(code, callee, from),
+            Err(exception) => self.raise(code, exception, from, Culprit::Unknown),
+        }
+    }
+
+    /// Puts the goal's arguments in the registers, and returns the predicate to run.
+    #[inline(always)]
+    fn load_goal(&mut self, extra: usize, module: ModuleId) -> Outcome<PredicateId> {
+        let (module, goal) = self.strip_module(self.registers[0], module)?;
+        let (name, arguments) = self.heap.expect_callable(goal)?;
+        let (given, arity) = (arguments.len(), arguments.len() + extra);
+        let is_control = match name {
+            Atom::COMMA
+            | Atom::SEMICOLON
+            | Atom::BAR
+            | Atom::ARROW
+            | Atom::SOFT_ARROW
+            | Atom::COLON => arity == 2,
+            name => name == Atom::CUT && arity == 0,
+        };
+        if is_control || arity > Predicate::MAX_REGISTERS {
+            return self.load_whole_goal(extra, module, goal, is_control);
+        }
+        let registers = &mut self.registers.0;
+        match given {
+            0 => (0..extra).for_each(|index| registers[index & 255] = registers[(index + 1) & 255]),
+            1 => {}
+            _ => (1..=extra)
+                .rev()
+                .for_each(|index| registers[(index + given - 1) & 255] = registers[index & 255]),
+        }
+        arguments
+            .enumerate()
+            .for_each(|(index, address)| registers[index & 255] = self.heap.cells[address]);
+        self.database.predicate(module, name, arity)
+    }
+
+    #[inline(never)]
+    fn load_whole_goal(
+        &mut self,
+        extra: usize,
+        module: ModuleId,
+        mut goal: Cell,
+        is_control: bool,
+    ) -> Outcome<PredicateId> {
+        let (name, arguments) = self.heap.expect_callable(goal)?;
+        let arity = arguments.len() + extra;
+        if extra > 0 {
+            goal = self.heap.open_compound(name, arity);
+            self.heap.cells.extend_from_within(arguments);
+            self.heap.cells.extend_from_slice(&self.registers.0[1..=extra]);
+        }
+        if let Some([prefix, _]) = self.heap.arguments(goal, Atom::COLON)
+            && prefix.as_atom().is_none()
+        {
+            return Err(Exception::expected("module", prefix));
+        }
+        if is_control {
+            let body = self.heap.to_body(goal)?;
+            return Ok(self.load_body(body, module, self.choices.len()));
+        }
+        self.registers[0] = goal;
+        self.database.predicate(module, name, arity)
+    }
+
+    /// Sets up the library's interpreter of control constructs, whose cuts go back to `level`.
+    pub(super) fn load_body(&mut self, body: Cell, module: ModuleId, level: usize) -> PredicateId {
+        self.registers.0[..3].copy_from_slice(&[
+            body,
+            Cell::atom(self.database.module(module).name),
+            Cell::level(level),
+        ]);
+        self.hooks.body
+    }
+}

@@ -1,0 +1,214 @@
+//! The one memory limit, and when to collect what.
+//!
+//! Each collector runs once there has been growth in proportion to what it must look at, so the
+//! cost of collection stays proportional to what was allocated.
+
+use super::stacks::header;
+use super::{Choice, Machine};
+use crate::compile::Code;
+use crate::term::{Bits, Cell, Exception, Outcome};
+use std::sync::Arc;
+
+const CELL: usize = size_of::<Cell>();
+/// The least growth between two collections of the heap, in cells, and of the rest, in bytes.
+const HEAP_STEP: usize = 1 << 20;
+const TABLE_STEP: usize = 4 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Memory {
+    limit: usize,
+    /// The size of the heap and the trail, in cells, at which to collect them.
+    next_heap: usize,
+    /// The size of the atoms and the code, in bytes, at which to collect them.
+    next_tables: usize,
+    /// The size of the open bags, in cells.
+    pub(crate) bagged: usize,
+    pub(crate) collections: usize,
+    /// The test mode: collect at every call and check the heap.
+    pub(crate) is_stressed: bool,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self {
+            limit: Self::DEFAULT_LIMIT,
+            next_heap: HEAP_STEP,
+            next_tables: TABLE_STEP,
+            bagged: 0,
+            collections: 0,
+            is_stressed: false,
+        }
+    }
+}
+
+impl Memory {
+    pub(crate) const DEFAULT_LIMIT: usize = 1 << 30;
+
+    pub(crate) fn limit(&self) -> usize {
+        self.limit
+    }
+}
+
+impl Machine {
+    /// Addresses on the stacks have 32 bits and levels 28, which a limit of 7 GiB keeps them within.
+    pub(crate) fn set_memory_limit(&mut self, bytes: usize, code: &Code) {
+        self.memory.limit = bytes.min(usize::try_from(7_u64 << 30).unwrap_or(usize::MAX / 2));
+        self.set_ceiling(code);
+    }
+
+    pub(crate) fn stack_bytes(&self) -> usize {
+        (self.heap.trail.len() + self.stack_top()) * CELL
+            + self.choices.len() * size_of::<Choice>()
+            + self.searches.len() * 48
+    }
+
+    /// All that counts against the limit.
+    pub(crate) fn memory_used(&self, code: &Code) -> usize {
+        let extensions: usize = self.extensions.iter().map(|extension| extension.bytes()).sum();
+        let tables = self.database.bytes()
+            + self.heap.atoms.bytes()
+            + self.streams.bytes()
+            + code.bytes
+            + extensions;
+        (self.heap.top() + self.memory.bagged) * CELL
+            + self.bags.len() * 128
+            + self.stack_bytes()
+            + tables
+    }
+
+    fn set_ceiling(&mut self, code: &Code) {
+        self.heap.ceiling =
+            self.memory.limit.saturating_sub(self.memory_used(code) - self.heap.top() * CELL)
+                / CELL;
+    }
+
+    /// Refuses to let the database grow into the last eighth of the limit, so that there is always
+    /// room to run the goal that empties it.
+    #[inline]
+    pub(crate) fn reserve_database(&self, bytes: usize) -> Outcome<()> {
+        if self.database.bytes() + bytes > self.memory.limit - self.memory.limit / 8 {
+            Err(Exception::memory())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Has the next poll collect everything.
+    pub(crate) fn request_collection(&mut self) {
+        (self.memory.next_heap, self.memory.next_tables) = (0, 0);
+        self.heap.meter.request_poll();
+    }
+
+    /// Collects whatever is due, and enforces the limit. Call it only at a poll.
+    pub(crate) fn manage_memory(&mut self, code: &mut Arc<Code>) -> Outcome<()> {
+        let Memory { limit, is_stressed, .. } = self.memory;
+        let is_over = self.memory_used(code) > limit;
+        let tables_are_due =
+            is_over || self.heap.atoms.bytes() + code.bytes > self.memory.next_tables;
+        if tables_are_due
+            || is_stressed
+            || self.heap.top() + self.heap.trail.len() > self.memory.next_heap
+        {
+            self.collect_heap(code);
+            self.memory.collections += 1;
+            let live = self.heap.top() + self.stack_bytes() / CELL;
+            self.memory.next_heap =
+                self.heap.top() + self.heap.trail.len() + (live * 2).max(HEAP_STEP);
+            if tables_are_due || (is_stressed && self.memory.collections.is_multiple_of(64)) {
+                self.collect_code(code);
+                self.collect_atoms(code);
+                self.memory.next_tables = self.heap.atoms.bytes()
+                    + code.bytes
+                    + (self.memory_used(code) / 2).max(TABLE_STEP);
+            }
+            self.release_memory();
+        }
+        self.set_ceiling(code);
+        // With less than this to spare, the program would spend its time collecting.
+        if is_over && self.memory_used(code) > limit - limit / 16 {
+            self.memory.next_heap = 0;
+            return Err(Exception::memory());
+        }
+        Ok(())
+    }
+
+    /// Gives the system back what the stacks once needed and no longer do.
+    pub(super) fn release_memory(&mut self) {
+        if self.choices.len() <= 1 && self.heap.top() < HEAP_STEP {
+            self.memory.next_heap = self.memory.next_heap.min(2 * HEAP_STEP);
+        }
+        self.heap.release(self.memory.next_heap.max(HEAP_STEP));
+        let spare = self.stack_top() * 2 + (1 << 16);
+        if self.stack.len() > spare * 2 {
+            self.stack.truncate(spare);
+            self.stack.shrink_to_fit();
+        }
+        self.choices.shrink_to(self.choices.len() * 4 + (1 << 14));
+        self.searches.shrink_to(self.searches.len() * 4 + (1 << 10));
+    }
+
+    /// Drops the bags that were opened at or above `level`, which an exception has left behind.
+    pub(super) fn drop_bags(&mut self, level: usize) {
+        while let Some(bag) = self.bags.pop_if(|bag| bag.level >= level) {
+            self.memory.bagged -= bag.cells.len();
+        }
+    }
+
+    /// Drops the code of clauses that have changed, unless something will go back to it.
+    fn collect_code(&mut self, code: &mut Arc<Code>) {
+        if self.extensions.iter().any(|extension| extension.pins_code()) {
+            return;
+        }
+        let mut roots = self.roots(code);
+        let compiled: Vec<_> = self
+            .database
+            .predicates()
+            .filter(|(_, found)| found.code != 0)
+            .map(|(id, found)| (id, found.code))
+            .collect();
+        for address in compiled.iter().map(|(_, start)| *start).chain([0]) {
+            roots.units.insert(code.unit_number(address));
+        }
+        if code.is_all(&roots.units) {
+            return;
+        }
+        let (kept, moved) = code.retained(&roots.units);
+        roots.frames.each(|frame| {
+            let (caller, to) = self.caller(frame);
+            self.stack[frame] = header(caller, moved(to));
+        });
+        let in_choices = self
+            .choices
+            .iter_mut()
+            .flat_map(|choice| [&mut choice.alternative, &mut choice.continuation]);
+        let in_machine = [&mut self.continuation, &mut self.site, &mut self.trace.site];
+        for address in in_choices
+            .chain(in_machine)
+            .chain(&mut self.trace.addresses)
+            .chain(&mut self.database.entries)
+        {
+            *address = moved(*address);
+        }
+        compiled.into_iter().for_each(|(id, start)| self.database[id].code = moved(start));
+        drop(moved);
+        *code = Arc::new(kept);
+    }
+
+    /// Frees the atoms that nothing holds. The heap has just been collected.
+    fn collect_atoms(&mut self, code: &Code) {
+        let mut used = Bits::below(self.heap.atoms.len());
+        self.roots(code).terms.each(|cell| used.insert_atoms(&self.stack[cell..=cell]));
+        let traced =
+            [&self.trace.goal, &self.trace.values].into_iter().flatten().map(|term| &term.0[..]);
+        let bags = self.bags.iter().map(|bag| &bag.cells[..]);
+        [&self.heap.cells[..], &self.heap.trail]
+            .into_iter()
+            .chain(bags)
+            .chain(traced)
+            .for_each(|cells| used.insert_atoms(cells));
+        self.database.mark_atoms(&mut used);
+        code.mark_atoms(&mut used);
+        self.extensions.iter().for_each(|extension| extension.mark_atoms(&mut used));
+        self.heap.atoms.sweep(&used);
+    }
+}

@@ -1,0 +1,241 @@
+//! Runs, shows or retracts clauses straight from the clause store.
+//!
+//! The head's arguments are in the first registers. For `clause/3` and `retract/1` the body and a
+//! reference follow them.
+
+use super::Machine;
+use crate::compile::{Address, Code, address};
+use crate::database::{Clause, Cursor, Filter, ModuleId, PredicateId};
+use crate::term::{Atom, Cell, Heap, Outcome};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Call,
+    /// `clause/2`.
+    Inspect,
+    /// `clause/3`.
+    Refer,
+    Retract,
+}
+
+/// What the choice point at `level` goes on with. Cuts leave these behind, so an entry counts only
+/// while that choice point is a `NEXT_CLAUSE`, and pushing one drops those at or above its level.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Search {
+    level: usize,
+    predicate: PredicateId,
+    purpose: Purpose,
+    cursor: Cursor,
+}
+
+impl Machine {
+    #[inline]
+    fn filter(&mut self, width: usize) -> Filter {
+        for register in &mut self.registers.0[..width] {
+            *register = self.heap.resolve(*register);
+        }
+        Filter::new(&self.heap.cells, &self.registers.0[..width])
+    }
+
+    /// Starts a search of `predicate` for the arguments in the registers.
+    #[inline]
+    fn open_search(&mut self, predicate: PredicateId) -> Option<(Cursor, Filter)> {
+        let width = self.database[predicate].width();
+        let filter = self.filter(width);
+        loop {
+            let clauses = self.database[predicate].clauses.as_deref()?;
+            match clauses.search(&self.heap.cells, &self.registers.0[..width], &filter) {
+                Ok(cursor) => return Some((cursor, filter)),
+                Err(focus) => {
+                    self.heap.meter.spend(clauses.len() * 16);
+                    self.database.maintain(predicate, |clauses| clauses.build_index(focus));
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn search(
+        &mut self,
+        code: &Code,
+        predicate: PredicateId,
+        purpose: Purpose,
+    ) -> Address {
+        let Some((cursor, filter)) = self.open_search(predicate) else { return address::FAIL };
+        self.try_clause(
+            code,
+            Search { level: self.choices.len(), predicate, purpose, cursor },
+            &filter,
+            false,
+        )
+    }
+
+    #[inline(never)]
+    pub(super) fn next_clause(&mut self, code: &Code) -> Address {
+        self.drop_searches(self.choices.len() + 1);
+        let Some(search) = self.searches.pop() else { return address::FAIL };
+        let filter = self.filter(self.database[search.predicate].width());
+        self.try_clause(code, search, &filter, true)
+    }
+
+    #[inline]
+    fn drop_searches(&mut self, level: usize) {
+        while self.searches.pop_if(|search| search.level >= level).is_some() {}
+    }
+
+    /// Takes the next clause that may match, and leaves a choice point only if another may too.
+    #[inline(always)]
+    fn try_clause(
+        &mut self,
+        code: &Code,
+        mut search: Search,
+        filter: &Filter,
+        is_at_match: bool,
+    ) -> Address {
+        let predicate = &self.database[search.predicate];
+        let (width, module, mut skipped) = (predicate.width(), predicate.module, 0);
+        let Some(clauses) = predicate.clauses.as_deref() else { return address::FAIL };
+        let found = if is_at_match {
+            clauses.current(&search.cursor)
+        } else {
+            clauses.seek(&mut search.cursor, filter, &mut skipped)
+        };
+        found.inspect(|&position| clauses.pass(&mut search.cursor, position));
+        let has_more = clauses.seek(&mut search.cursor, filter, &mut skipped).is_some();
+        self.heap.meter.spend(skipped * 8);
+        let Some(position) = found else { return address::FAIL };
+        if has_more {
+            self.drop_searches(search.level);
+            self.searches.push(search);
+            self.push_choice(
+                address::NEXT_CLAUSE,
+                width as u8 + if search.purpose == Purpose::Call { 0 } else { 2 },
+            );
+        }
+        let clause =
+            self.database[search.predicate].clauses.as_deref().map(|clauses| clauses.at(position));
+        let Some(body) =
+            clause.and_then(|clause| unify_head(&mut self.heap, clause, &self.registers.0))
+        else {
+            return address::FAIL;
+        };
+        if search.purpose == Purpose::Call {
+            return self.run_body(code, body, module, search.level);
+        }
+        let [wanted, reference] = [self.registers.0[width], self.registers.0[width + 1]];
+        let succeeded = self.heap.unify(wanted, body)
+            && match search.purpose {
+                Purpose::Refer => {
+                    let identity = self.database[search.predicate]
+                        .clauses
+                        .as_ref()
+                        .map_or(0, |clauses| clauses.identity(position));
+                    let own = self.clause_reference(search.predicate, identity);
+                    self.heap.unify(reference, own)
+                }
+                Purpose::Retract => {
+                    self.erase(search.predicate, &[position]);
+                    true
+                }
+                _ => true,
+            };
+        self.proceed_if(succeeded)
+    }
+
+    pub(crate) fn clause_reference(&mut self, predicate: PredicateId, identity: u64) -> Cell {
+        self.heap.compound(
+            const { Atom::known("$clause") },
+            &[Cell::count(predicate.index()), Cell::small(identity as i64)],
+        )
+    }
+
+    #[inline]
+    fn run_body(&mut self, code: &Code, body: Cell, module: ModuleId, level: usize) -> Address {
+        if body == Cell::TRUE {
+            return self.continuation;
+        }
+        let interpreter = self.load_body(body, module, level);
+        if self.heap.woken.is_empty() {
+            return self.jump(code, interpreter, address::LEAVE);
+        }
+        // No predicate may start while goals are waiting, so go by way of an instruction that attends.
+        let (name, arguments) = (
+            self.database[interpreter].name,
+            [self.registers[0], self.registers[1], self.registers[2]],
+        );
+        let goal = self.heap.compound(name, &arguments);
+        self.registers[0] = self.heap.compound(
+            Atom::COLON,
+            &[Cell::atom(self.database.module(ModuleId::SYSTEM).name), goal],
+        );
+        address::CALL
+    }
+
+    /// The positions of the clauses whose heads unify with the registers.
+    pub(crate) fn matching_clauses(&mut self, predicate: PredicateId) -> Outcome<Vec<u32>> {
+        let mut positions = Vec::new();
+        let (Some((mut cursor, filter)), Some(clauses)) =
+            (self.open_search(predicate), self.database[predicate].clauses.as_deref())
+        else {
+            return Ok(positions);
+        };
+        let mut skipped = 0;
+        while let Some(position) = clauses.seek(&mut cursor, &filter, &mut skipped) {
+            clauses.pass(&mut cursor, position);
+            self.heap.meter.charge(2)?;
+            if self
+                .heap
+                .tentatively(|heap| unify_head(heap, clauses.at(position), &self.registers.0))
+                .is_some()
+            {
+                positions.push(position);
+            }
+        }
+        self.heap.meter.spend(skipped * 8);
+        Ok(positions)
+    }
+
+    pub(crate) fn erase_where(&mut self, predicate: PredicateId, test: impl Fn(&Clause) -> bool) {
+        let clauses = self.database[predicate].clauses.iter().flat_map(|clauses| clauses.iter());
+        let positions: Vec<u32> =
+            clauses.filter(|(_, clause)| test(clause)).map(|(position, _)| position).collect();
+        self.erase(predicate, &positions);
+    }
+
+    /// Erases clauses, and frees the erased ones once they have piled up.
+    #[inline]
+    pub(crate) fn erase(&mut self, predicate: PredicateId, positions: &[u32]) {
+        let (searches, choices) = (&mut self.searches, &self.choices);
+        self.database.change(predicate, |clauses| {
+            positions.iter().for_each(|&position| clauses.erase(position));
+            if clauses.is_littered(searches.len()) {
+                searches.retain(|search| {
+                    choices
+                        .get(search.level)
+                        .is_some_and(|choice| choice.alternative == address::NEXT_CLAUSE)
+                });
+                let own = searches.iter_mut().filter(|search| search.predicate == predicate);
+                clauses.compact(own.map(|search| &mut search.cursor).collect());
+            }
+        });
+    }
+}
+
+/// Unifies `given` with the arguments of a clause, and returns its body.
+#[inline(always)]
+fn unify_head(heap: &mut Heap, clause: &Clause, given: &[Cell]) -> Option<Cell> {
+    let (cells, arguments) = (clause.cells(), clause.arguments());
+    if cells[1].is_immediate() && cells[arguments.clone()].iter().all(|cell| cell.is_immediate()) {
+        return cells[arguments]
+            .iter()
+            .zip(given)
+            .all(|(&own, &given)| heap.unify(given, own))
+            .then_some(cells[1]);
+    }
+    let base = heap.top();
+    heap.load(cells);
+    arguments
+        .zip(given)
+        .all(|(own, &given)| heap.unify(given, heap.cells[base + own]))
+        .then(|| heap.cells[base + 1])
+}

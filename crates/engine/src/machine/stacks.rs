@@ -1,0 +1,251 @@
+//! Frames and choice points.
+//!
+//! ```text
+//!  stack:  ... | slot 1 | slot 0 | header |  ...  | saved registers | ...
+//!                                  ^ frame                          ^ floor
+//! ```
+//!
+//! A header holds the caller's frame and the address to return to; frame 0 ends the chain. New
+//! things go above both `frame` and `floor`. Backtracking always pops the choice point, and the
+//! next alternative pushes its own if it needs one.
+
+use super::Machine;
+use crate::compile::{Address, Code, address};
+use crate::term::Cell;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Choice {
+    pub(crate) alternative: Address,
+    pub(crate) continuation: Address,
+    pub(crate) frame: u32,
+    pub(crate) heap: u32,
+    pub(crate) trail: u32,
+    /// The registers are saved just below this.
+    pub(crate) floor: u32,
+    pub(crate) saved: u32,
+}
+
+/// A choice point that has not been pushed, because the stretch of code that it guards makes no
+/// calls and will cut it. Its heap top is `Heap::boundary`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Guard {
+    /// `LEAVE` when there is no guard.
+    pub(super) alternative: Address,
+    pub(super) trail: usize,
+    pub(super) outer_boundary: usize,
+    /// The level at which it was pushed after all, because an instruction had to attend.
+    pub(super) promoted: usize,
+}
+
+impl Choice {
+    /// Where its first register is saved.
+    pub(crate) fn registers(&self) -> usize {
+        (self.floor - self.saved) as usize
+    }
+}
+
+pub(crate) fn header(frame: usize, continuation: Address) -> Cell {
+    Cell((frame as u64) << 32 | u64::from(continuation))
+}
+
+impl Machine {
+    #[inline(always)]
+    pub(crate) fn stack_top(&self) -> usize {
+        self.floor.max(self.frame + 1)
+    }
+
+    #[cold]
+    fn grow_stack(&mut self, top: usize) {
+        self.stack.resize(top + (top / 2).clamp(256, 1 << 16), Cell::NIL);
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_frame(&mut self, size: usize) {
+        let frame = self.stack_top() + size;
+        if frame >= self.stack.len() {
+            self.grow_stack(frame);
+        }
+        self.stack[frame] = header(self.frame, self.continuation);
+        self.frame = frame;
+    }
+
+    /// The caller's frame and the address to return to.
+    #[inline(always)]
+    pub(crate) fn caller(&self, frame: usize) -> (usize, Address) {
+        let header = self.stack[frame].0;
+        ((header >> 32) as usize, header as Address)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop_frame(&mut self) {
+        (self.frame, self.continuation) = self.caller(self.frame);
+    }
+
+    #[inline(always)]
+    pub(crate) fn slot(&mut self, slot: u8) -> &mut Cell {
+        &mut self.stack[self.frame.wrapping_sub(1 + usize::from(slot))]
+    }
+
+    /// Pushes a choice point that restores the first `saved` registers.
+    #[inline(always)]
+    pub(crate) fn push_choice(&mut self, alternative: Address, saved: u8) {
+        let (base, saved) = (self.stack_top(), usize::from(saved));
+        if base + saved + FEW > self.stack.len() {
+            self.grow_stack(base + saved + FEW);
+        }
+        copy_few(&mut self.stack[base..], &self.registers.0, saved);
+        (self.floor, self.heap.boundary) = (base + saved, self.heap.top());
+        self.choices.push(Choice {
+            alternative,
+            continuation: self.continuation,
+            frame: self.frame as u32,
+            heap: self.heap.top() as u32,
+            trail: self.heap.trail.len() as u32,
+            floor: self.floor as u32,
+            saved: saved as u32,
+        });
+    }
+
+    #[inline(always)]
+    fn follow_top_choice(&mut self) {
+        if let Some(top) = self.choices.last() {
+            (self.floor, self.heap.boundary) = (top.floor as usize, top.heap as usize);
+        }
+    }
+
+    /// Undoes everything since the newest choice point, pops it and returns its alternative.
+    #[inline(always)]
+    pub(crate) fn backtrack(&mut self) -> Address {
+        self.heap.woken.clear();
+        if self.guard.alternative != address::LEAVE {
+            self.heap.undo(self.guard.trail);
+            self.heap.cells.truncate(self.heap.boundary);
+            self.heap.boundary = self.guard.outer_boundary;
+            return std::mem::take(&mut self.guard.alternative);
+        }
+        let Some(choice) = self.choices.pop() else { return address::EXHAUSTED };
+        self.heap.undo(choice.trail as usize);
+        self.heap.cells.truncate(choice.heap as usize);
+        copy_few(&mut self.registers.0, &self.stack[choice.registers()..], choice.saved as usize);
+        (self.frame, self.continuation) = (choice.frame as usize, choice.continuation);
+        self.follow_top_choice();
+        self.heap.meter.fuel -= 1;
+        choice.alternative
+    }
+
+    #[inline(always)]
+    pub(super) fn start_guard(&mut self, alternative: Address) {
+        let top = self.heap.top();
+        self.guard.alternative = alternative;
+        self.guard.trail = self.heap.trail.len();
+        self.guard.outer_boundary = std::mem::replace(&mut self.heap.boundary, top);
+    }
+
+    /// Ends the guard, if it has not been promoted.
+    #[inline(always)]
+    pub(super) fn end_guard(&mut self) -> bool {
+        let is_guarded = std::mem::take(&mut self.guard.alternative) != address::LEAVE;
+        if is_guarded {
+            self.heap.boundary = self.guard.outer_boundary;
+        }
+        is_guarded
+    }
+
+    /// Turns the guard, if there is one, into a choice point.
+    pub(super) fn promote_guard(&mut self, code: &Code) {
+        let (alternative, heap) = (std::mem::take(&mut self.guard.alternative), self.heap.boundary);
+        if alternative != address::LEAVE {
+            self.guard.promoted = self.choices.len();
+            self.push_choice(alternative, code.note(alternative).registers.extent() as u8);
+            let choice = &mut self.choices[self.guard.promoted];
+            (choice.heap, choice.trail, self.heap.boundary) =
+                (heap as u32, self.guard.trail as u32, heap);
+        }
+    }
+
+    /// The level in a register. A stale or forged one must do no harm, and cuts nothing.
+    #[inline(always)]
+    pub(super) fn level(&self, register: u8) -> usize {
+        self.heap.resolve(self.registers[register]).as_level().unwrap_or(usize::MAX)
+    }
+
+    /// Drops the choice points from `level` up, and returns where to go on to reach `next`.
+    #[inline(always)]
+    pub(crate) fn cut(&mut self, code: &Code, level: usize, next: Address) -> Address {
+        if level < self.watched {
+            return self.cut_with_cleanup(code, level, next);
+        }
+        self.choices.truncate(level);
+        self.follow_top_choice();
+        next
+    }
+
+    #[cold]
+    fn cut_with_cleanup(&mut self, code: &Code, level: usize, next: Address) -> Address {
+        let dropped = self
+            .choices
+            .iter()
+            .skip(level)
+            .rev()
+            .filter(|choice| choice.alternative == address::CLEANUP);
+        let handlers: Vec<Cell> = dropped.map(|choice| self.stack[choice.registers()]).collect();
+        self.watched = level;
+        self.choices.truncate(level);
+        self.follow_top_choice();
+        if handlers.is_empty() {
+            return next;
+        }
+        let handlers = self.heap.list(&handlers);
+        self.suspend(code, next);
+        self.call_hook(code, self.hooks.clean_up, &[handlers])
+    }
+
+    /// Pushes a choice point that runs the goal in the first register when it goes away.
+    pub(crate) fn push_cleanup(&mut self) {
+        self.push_choice(address::CLEANUP, 1);
+        self.watched = self.choices.len();
+    }
+
+    /// Cuts the whole query. What is left to run is its cleanup handlers, and then it is exhausted.
+    pub(crate) fn abandon(&mut self, code: &Code) -> Address {
+        self.end_guard();
+        self.heap.woken.clear();
+        (self.frame, self.continuation) = (0, address::FAIL);
+        self.cut(code, 1, address::FAIL)
+    }
+
+    /// Keeps the whole heap as it is now from being freed by backtracking to any choice point that
+    /// is newer than the cell at `address`.
+    pub(crate) fn freeze_heap_for(&mut self, address: usize) {
+        let top = self.heap.top();
+        let newer =
+            self.choices.iter_mut().rev().take_while(|choice| choice.heap as usize > address);
+        let raised = newer.map(|choice| choice.heap = top as u32).count();
+        self.heap.meter.spend(raised);
+        if raised > 0 {
+            self.guard.outer_boundary = top;
+        }
+        if self.heap.boundary > address {
+            self.heap.boundary = top;
+        }
+    }
+}
+
+/// Most choice points save no more registers than this.
+const FEW: usize = 4;
+
+/// Copies `count` cells, one by one: they were stored that way a moment ago, and a wider
+/// load would have to wait for them.
+#[inline(always)]
+fn copy_few(to: &mut [Cell], from: &[Cell], count: usize) {
+    if count > FEW {
+        return to[..count].copy_from_slice(&from[..count]);
+    }
+    let (to, from) = (&mut to[..FEW], &from[..FEW]);
+    for index in 0..FEW {
+        if index == count {
+            break;
+        }
+        to[index] = from[index];
+    }
+}

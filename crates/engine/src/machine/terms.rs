@@ -1,0 +1,122 @@
+//! The instructions that match and build terms. Those that match return whether they succeeded.
+
+use super::Machine;
+use crate::compile::{Operand, Register};
+use crate::term::{Atom, Cell, Tag};
+
+impl Machine {
+    /// The dereferenced contents of a register.
+    #[inline(always)]
+    pub(super) fn value(&self, register: Register) -> Cell {
+        self.heap.resolve(self.registers[register])
+    }
+
+    #[inline(always)]
+    pub(super) fn get_constant(&mut self, term: Cell, value: Cell) -> bool {
+        let term = self.heap.resolve(term);
+        if term.is_variable() {
+            self.heap.bind(term, value);
+            return true;
+        }
+        term == value
+    }
+
+    /// Copies the head and the tail of a list pair to registers.
+    #[inline(always)]
+    pub(super) fn take_pair(&mut self, pair: Cell, head: Register, tail: Register) {
+        let second = self.heap.cells[pair.address() + 1];
+        self.registers[head] = self.heap.cells[pair.address()];
+        self.registers[tail] = second;
+    }
+
+    #[inline(always)]
+    fn get_part<const FRESH: bool>(&mut self, address: usize, register: Register) -> bool {
+        let part = self.heap.cells[address];
+        if FRESH {
+            self.registers[register] = part;
+        }
+        FRESH || self.heap.unify(self.registers[register], part)
+    }
+
+    /// The cell to put at `address` for an operand.
+    #[inline(always)]
+    fn put_part<const FRESH: bool>(&mut self, address: usize, register: Register) -> Cell {
+        if FRESH {
+            self.registers[register] = Cell::pointer(Tag::Variable, address);
+        }
+        self.registers[register]
+    }
+
+    /// `HEAD` and `TAIL` say which of the parts are fresh.
+    #[inline(always)]
+    pub(super) fn get_list<const HEAD: bool, const TAIL: bool>(
+        &mut self,
+        term: Register,
+        head: Register,
+        tail: Register,
+    ) -> bool {
+        let term = self.value(term);
+        if term.is_variable() {
+            let top = self.heap.top();
+            let (head, tail) =
+                (self.put_part::<HEAD>(top, head), self.put_part::<TAIL>(top + 1, tail));
+            let pair = self.heap.pair(head, tail);
+            self.heap.bind(term, pair);
+            return true;
+        }
+        term.tag() == Tag::List
+            && self.get_part::<HEAD>(term.address(), head)
+            && self.get_part::<TAIL>(term.address() + 1, tail)
+    }
+
+    #[inline(always)]
+    pub(super) fn put_structure(&mut self, name: Atom, operands: &[Operand]) -> Cell {
+        let (top, registers) = (self.heap.top(), &mut self.registers);
+        self.heap.cells.push(Cell::functor(name, operands.len()));
+        self.heap.cells.extend(operands.iter().enumerate().map(
+            |(index, operand)| match *operand {
+                Operand::Value(register) => registers[register],
+                Operand::Constant(value) => value,
+                Operand::Fresh(register) => {
+                    registers[register] = Cell::pointer(Tag::Variable, top + 1 + index);
+                    registers[register]
+                }
+            },
+        ));
+        Cell::pointer(Tag::Structure, top)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_structure(
+        &mut self,
+        term: Register,
+        name: Atom,
+        operands: &[Operand],
+    ) -> bool {
+        let term = self.value(term);
+        if term.is_variable() {
+            let structure = self.put_structure(name, operands);
+            self.heap.bind(term, structure);
+            return true;
+        }
+        term.tag() == Tag::Structure
+            && self.heap.cells[term.address()] == Cell::functor(name, operands.len())
+            && operands.iter().zip(term.address() + 1..).all(|(operand, address)| match *operand {
+                Operand::Fresh(register) => self.get_part::<true>(address, register),
+                Operand::Value(register) => self.get_part::<false>(address, register),
+                Operand::Constant(value) => self.get_constant(self.heap.cells[address], value),
+            })
+    }
+
+    /// What a switch goes by: the functor of a compound term, and otherwise the term itself. The
+    /// register is left dereferenced.
+    #[inline(always)]
+    pub(super) fn key(&mut self, register: Register) -> Cell {
+        let term = self.value(register);
+        self.registers[register] = term;
+        match term.tag() {
+            Tag::Structure => self.heap.cells[term.address()],
+            _ => term,
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The state that every engine starts from, built once for each dialect and never changed.
+
+use super::Runtime;
+use crate::compile::address;
+use crate::database::{Database, Definition, ModuleId, Signature};
+use crate::machine::{Builtin, Hooks, Machine, Registry};
+use crate::term::{Atom, Atoms, Heap};
+use crate::text::{Grants, Streams};
+use crate::{builtins, load};
+use prolog_rs_parser::Dialect;
+use std::sync::{LazyLock, OnceLock};
+
+/// The built-ins of the folders that come after `builtins`.
+static CAPABILITIES: &[&[Builtin]] = &[load::LOADING];
+
+pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry {
+    builtins: builtins::FAMILIES.iter().chain(CAPABILITIES).copied().flatten().collect(),
+    controls: builtins::CONTROLS.iter().copied().flatten().collect(),
+});
+
+fn base(dialect: Dialect) -> &'static (Atoms, Database, Hooks) {
+    static BASES: [OnceLock<(Atoms, Database, Hooks)>; 2] = [OnceLock::new(), OnceLock::new()];
+    BASES[usize::from(dialect == Dialect::Iso)].get_or_init(|| {
+        let (mut atoms, mut database) = (Atoms::new(), Database::new(dialect));
+        let mut add = |name: Atom, arity, definition, meta_arguments| {
+            let id = database.predicate(ModuleId::SYSTEM, name, arity).unwrap_or_default();
+            (database[id].definition, database[id].meta_arguments) = (definition, meta_arguments);
+            id
+        };
+        let builtins = REGISTRY
+            .builtins
+            .iter()
+            .zip(0..)
+            .map(|(builtin, number)| (builtin.signature, Definition::Builtin(number)));
+        let controls = REGISTRY
+            .controls
+            .iter()
+            .zip(0..)
+            .map(|(control, number)| (control.signature, Definition::Control(number)));
+        for (signature, definition) in builtins.chain(controls) {
+            let signature = Signature::parse(signature);
+            add(
+                atoms.intern(signature.name),
+                signature.arity,
+                definition,
+                signature.meta_arguments,
+            );
+        }
+        for extra in 0..address::MAX_CALL_ARITY {
+            add(Atom::CALL, extra as usize + 1, Definition::Native(address::CALL + extra), 1);
+        }
+        let mut hook = |name, arity| add(atoms.intern(name), arity, Definition::Undefined, 0);
+        let hooks = Hooks {
+            body: hook("$body", 3),
+            wake: hook("$wake", 1),
+            clean_up: hook("$clean_up", 1),
+            unwind: hook("$unwind", 2),
+        };
+        atoms.keep_all();
+        (atoms, database, hooks)
+    })
+}
+
+/// A heap for writing owned terms, which belong to no engine.
+pub(crate) fn scratch_heap(dialect: Dialect) -> Heap {
+    Heap::new(base(dialect).0.clone(), dialect)
+}
+
+impl Runtime {
+    pub(crate) fn new(dialect: Dialect, grants: Grants) -> Self {
+        let (_, database, hooks) = base(dialect);
+        let machine = Machine::new(
+            scratch_heap(dialect),
+            database.clone(),
+            Streams::new(grants),
+            &REGISTRY,
+            *hooks,
+        );
+        Self { machine, code: Default::default(), listener: None }
+    }
+}

@@ -1,0 +1,33 @@
+//! The driver: runs the machine, and serves it whenever it stops for something.
+
+mod base;
+mod run;
+
+pub(crate) use base::scratch_heap;
+pub(crate) use run::{Budget, Ending, Event, Run};
+
+use crate::compile::Code;
+use crate::machine::Machine;
+use crate::source::Diagnostic;
+use std::sync::Arc;
+
+/// Takes diagnostics as they arise.
+pub(crate) type Listener = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
+
+/// All that an engine keeps between queries, and the stacks that its queries use in turn.
+pub(crate) struct Runtime {
+    pub(crate) machine: Machine,
+    /// Apart from the machine, so that the run loop can borrow it while built-ins change the rest.
+    pub(crate) code: Arc<Code>,
+    pub(crate) listener: Option<Listener>,
+}
+
+impl Clone for Runtime {
+    fn clone(&self) -> Self {
+        Self {
+            machine: self.machine.fork(),
+            code: self.code.clone(),
+            listener: self.listener.clone(),
+        }
+    }
+}

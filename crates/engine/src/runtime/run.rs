@@ -1,0 +1,256 @@
+//! One query, from its start to its end, a stretch at a time.
+
+use super::Runtime;
+use crate::compile::{Address, address, compile};
+use crate::machine::{Exit, Memory, root};
+use crate::source::Diagnostic;
+use crate::term::{Atom, Cell, Exception, Interrupt, Limit, Meter, Outcome, Stored, Tag};
+use crate::{diagnose, load};
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+/// How many steps cleanup handlers get once a limit has ended their query.
+const GRACE: u64 = 10_000;
+const GRACE_TIME: Duration = Duration::from_millis(10);
+
+/// What a query may use.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Budget {
+    pub(crate) steps: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) memory: Option<usize>,
+    pub(crate) interrupt: Option<Interrupt>,
+}
+
+/// How a query ended, if not by running out of answers.
+#[derive(Debug)]
+pub(crate) enum Ending {
+    Uncaught(Stored),
+    Limit(Limit),
+    Halt(i32),
+    /// The host's sink refused the output.
+    Output(io::Error),
+}
+
+#[derive(Debug)]
+pub(crate) enum Event {
+    /// See [`Runtime::answer`].
+    Answer,
+    Paused,
+    Exhausted,
+    Ended(Ending),
+}
+
+/// What belongs to a query rather than to its engine.
+#[derive(Default)]
+pub(crate) struct Run<'m> {
+    pub(crate) budget: Budget,
+    pub(crate) sink: Option<Box<dyn Write + Send + 'm>>,
+    /// If it is a list, the query's diagnostics are added to it.
+    pub(crate) diagnostics: Option<Vec<Diagnostic>>,
+    at: Address,
+    /// The step count at which to pause.
+    pause: u64,
+}
+
+impl Runtime {
+    /// Starts a query. `build` gives its goal and the list of the variables to report.
+    pub(crate) fn start<E>(
+        &mut self,
+        run: &mut Run,
+        build: impl FnOnce(&mut Self) -> Result<(Cell, Cell), E>,
+    ) -> Result<(), E> {
+        let machine = &mut self.machine;
+        machine.reset();
+        machine.streams.captured = run.sink.is_some();
+        machine.set_memory_limit(run.budget.memory.unwrap_or(Memory::DEFAULT_LIMIT), &self.code);
+        let meter = &mut machine.heap.meter;
+        meter.step_limit = run.budget.steps.map(|steps| meter.steps().saturating_add(steps));
+        (meter.deadline, meter.interrupt) = (None, run.budget.interrupt.clone());
+        let (goal, variables) = build(self)?;
+        let heap = &mut self.machine.heap;
+        let residuals = heap.variable();
+        heap.cells[root::QUERY] = heap.pair(variables, residuals);
+        self.machine.registers[0] = goal;
+        run.at = address::CALL;
+        Ok(())
+    }
+
+    /// The values of the query's variables at an answer, and the goals that still constrain them.
+    pub(crate) fn answer(&self) -> (Cell, Cell) {
+        let heap = &self.machine.heap;
+        let [variables, residuals] =
+            heap.arguments(heap.cells[root::QUERY], Atom::DOT).unwrap_or([Cell::NIL; 2]);
+        heap.arguments(residuals, Atom::MINUS)
+            .map_or((variables, Cell::NIL), |[copy, goals]| (copy, goals))
+    }
+
+    /// Whether backtracking could find another answer.
+    pub(crate) fn has_alternatives(&self) -> bool {
+        self.machine.choices.len() > 1
+    }
+
+    /// Runs until there is something to tell the host, or for that many `steps`. The time limit
+    /// counts only the time that is spent here.
+    pub(crate) fn advance(&mut self, run: &mut Run, steps: u64) -> Event {
+        let meter = &mut self.machine.heap.meter;
+        meter.deadline = run.budget.time.and_then(|time| Instant::now().checked_add(time));
+        run.pause = meter.steps().saturating_add(steps);
+        let mut event = match meter.check() {
+            Ok(()) => self.drive(run),
+            Err(exception) => {
+                run.at = self.machine.raise_here(&self.code, exception, None);
+                self.drive(run)
+            }
+        };
+        if let Some(deadline) = self.machine.heap.meter.deadline {
+            run.budget.time = Some(deadline.saturating_duration_since(Instant::now()));
+        }
+        if let Event::Ended(Ending::Limit(_) | Ending::Output(_)) = event {
+            self.abandon_with_grace(run);
+        }
+        if let (Err(ending), Event::Answer | Event::Paused | Event::Exhausted) =
+            (self.pass_on(run), &event)
+        {
+            event = Event::Ended(ending);
+        }
+        event
+    }
+
+    /// Ends a query that the host wants no more of, which runs its cleanup handlers.
+    pub(crate) fn cut(&mut self, run: &mut Run) {
+        run.at = self.machine.abandon(&self.code);
+        if run.at != address::FAIL {
+            self.advance(run, u64::MAX);
+        }
+    }
+
+    fn abandon_with_grace(&mut self, run: &mut Run) {
+        let trace = std::mem::take(&mut self.machine.trace);
+        let meter = &mut self.machine.heap.meter;
+        (meter.step_limit, meter.interrupt) = (Some(meter.steps() + GRACE), None);
+        meter.deadline = meter.deadline.map(|_| Instant::now() + GRACE_TIME);
+        (run.at, run.pause) = (self.machine.abandon(&self.code), u64::MAX);
+        self.drive(run);
+        self.machine.trace = trace;
+    }
+
+    fn drive(&mut self, run: &mut Run) -> Event {
+        self.refuel(run);
+        loop {
+            let next = match self.machine.run(&self.code, run.at) {
+                Exit::Answer if self.ask_for_residuals() => Ok(address::CALL),
+                Exit::Answer => {
+                    run.at = address::FAIL;
+                    return Event::Answer;
+                }
+                Exit::Exhausted => return Event::Exhausted,
+                Exit::Uncaught(ball) => return Event::Ended(Ending::Uncaught(ball)),
+                Exit::Limit(limit) => return Event::Ended(Ending::Limit(limit)),
+                Exit::Halt(status) => return Event::Ended(Ending::Halt(status)),
+                Exit::Poll => {
+                    if let Err(ending) = self.pass_on(run) {
+                        return Event::Ended(ending);
+                    }
+                    let next = self.poll(run);
+                    if let Ok(at) = next
+                        && self.machine.heap.meter.steps() >= run.pause
+                    {
+                        run.at = at;
+                        return Event::Paused;
+                    }
+                    next
+                }
+                Exit::Compile(target, callee) => {
+                    compile(
+                        &mut self.machine.heap,
+                        &mut self.machine.database,
+                        &mut self.code,
+                        target,
+                    );
+                    Ok(self.machine.enter(&self.code, callee, address::LEAVE))
+                }
+                Exit::Autoload(library, callee) => load::load_library(&mut self.machine, library)
+                    .map(|()| self.machine.enter(&self.code, callee, address::LEAVE)),
+                Exit::Host(_) | Exit::NextSolution => Ok(address::FAIL),
+            };
+            run.at = next.unwrap_or_else(|exception: Exception| {
+                self.machine.raise_here(&self.code, exception, None)
+            });
+        }
+    }
+
+    fn poll(&mut self, run: &Run) -> Outcome<Address> {
+        self.machine.heap.meter.check()?;
+        self.refuel(run);
+        self.machine.manage_memory(&mut self.code)?;
+        Ok(self.machine.continuation)
+    }
+
+    fn refuel(&mut self, run: &Run) {
+        let meter = &mut self.machine.heap.meter;
+        let end = meter.step_limit.unwrap_or(u64::MAX).min(run.pause.saturating_sub(1));
+        let most = if self.machine.memory.is_stressed || !self.machine.reports.is_empty() {
+            0
+        } else {
+            Meter::QUANTUM
+        };
+        meter.issue(end.saturating_sub(meter.steps()).min(most));
+    }
+
+    /// If the answer has attributed variables, has the library say what they stand for first.
+    fn ask_for_residuals(&mut self) -> bool {
+        let heap = &mut self.machine.heap;
+        let Some([variables, residuals]) = heap.arguments(heap.cells[root::QUERY], Atom::DOT)
+        else {
+            return false;
+        };
+        if !residuals.is_variable()
+            || !heap.any_variable(variables, |variable| variable.tag() == Tag::Attributed)
+        {
+            return false;
+        }
+        self.machine.registers[0] = self.hidden_goal("$residuals", &[variables, residuals]);
+        (self.machine.frame, self.machine.continuation) = (0, address::ANSWER);
+        true
+    }
+
+    /// A goal for one of the library's predicates that programs cannot see.
+    pub(crate) fn hidden_goal(&mut self, name: &str, arguments: &[Cell]) -> Cell {
+        let goal = self.machine.heap.build(name, arguments);
+        self.machine
+            .heap
+            .compound(Atom::COLON, &[Cell::atom(const { Atom::known("system") }), goal])
+    }
+
+    /// Hands the host the output and then the reports that have gathered.
+    fn pass_on(&mut self, run: &mut Run) -> Result<(), Ending> {
+        let streams = &mut self.machine.streams;
+        let written = match &mut run.sink {
+            _ if streams.console.is_empty() => Ok(()),
+            Some(sink) => {
+                sink.write_all(&std::mem::take(&mut streams.console)).and_then(|()| sink.flush())
+            }
+            None => streams.flush(),
+        };
+        for report in std::mem::take(&mut self.machine.reports) {
+            // Putting things into words is not the program's work, and must not be cut short.
+            let meter = std::mem::take(&mut self.machine.heap.meter);
+            let diagnostics = diagnose::report(&mut self.machine, &self.code, report);
+            self.machine.heap.meter = meter;
+            if let Some(listener) = &self.listener {
+                diagnostics.iter().for_each(&**listener);
+            }
+            if let Some(kept) = &mut run.diagnostics {
+                // A program may report without end.
+                let is_kept = |found: &Diagnostic, kept: &[Diagnostic]| {
+                    kept.len() < 1000 || kept.iter().all(|other| other.severity < found.severity)
+                };
+                for diagnostic in diagnostics {
+                    kept.extend(is_kept(&diagnostic, kept).then_some(diagnostic));
+                }
+            }
+        }
+        written.map_err(Ending::Output)
+    }
+}

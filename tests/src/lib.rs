@@ -1,0 +1,68 @@
+//! What the tests share: Prolog in, text out.
+
+use prolog_rs_engine::{Engine, TermView};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+/// A path from the top of the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// The `prolog-rs` binary in the profile of the tests, built on first use because Cargo builds a
+/// package's binaries only for that package's own tests.
+pub fn binary() -> &'static Path {
+    static BINARY: OnceLock<PathBuf> = OnceLock::new();
+    BINARY.get_or_init(|| {
+        let test = std::env::current_exe().expect("a test has a path");
+        let folder = test.ancestors().nth(2).expect("a test lives in the profile's deps folder");
+        let release = folder.ends_with("release").then_some("--release");
+        let mut build = Command::new(env!("CARGO"));
+        build
+            .args(["build", "--quiet", "--workspace", "--bins"])
+            .args(release)
+            .current_dir(repository(""));
+        assert!(build.status().expect("cargo runs").success());
+        folder.join(format!("prolog-rs{}", std::env::consts::EXE_SUFFIX))
+    })
+}
+
+/// An engine that has consulted `program`.
+#[track_caller]
+pub fn engine(program: &str) -> Engine {
+    let mut engine = Engine::new();
+    engine.consult(program).expect("the program loads");
+    engine
+}
+
+/// What `goal` writes, followed by its answers joined by ` ; `, or `false`. An `error(Formal, _)`
+/// that ends them is shown as `Formal`.
+pub fn answers(engine: &mut Engine, goal: &str) -> String {
+    let (mut output, mut shown) = (Vec::new(), Vec::new());
+    for answer in engine.query(goal).allow_cycles().output(&mut output) {
+        shown.push(match answer {
+            Ok(answer) => answer.to_string().replace('\n', " "),
+            Err(error) => match error.term().map(|ball| (ball, ball.view())) {
+                Some((_, TermView::Compound("error", [formal, _]))) => formal.to_string(),
+                Some((ball, _)) => format!("throw({ball})"),
+                None => error.to_string(),
+            },
+        });
+    }
+    String::from_utf8_lossy(&output).into_owned()
+        + &if shown.is_empty() { "false".into() } else { shown.join(" ; ") }
+}
+
+/// Asserts the [`answers`] of each goal on `program`, both as usual and when collecting at every call.
+#[track_caller]
+pub fn check(program: &str, cases: &[(&str, &str)]) {
+    let usual = engine(program);
+    let mut stressed = usual.clone();
+    stressed.collect_at_every_call();
+    for (mut engine, mode) in [(usual, ""), (stressed, " (collecting at every call)")] {
+        for (goal, expected) in cases {
+            assert_eq!(answers(&mut engine, goal), *expected, "?- {goal}{mode}");
+        }
+    }
+}
