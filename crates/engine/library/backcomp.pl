@@ -108,3 +108,7 @@ setup_and_call_cleanup(Setup, Goal, Cleanup) :- setup_call_cleanup(Setup, Goal, 
 %! C(?List, ?Head, ?Tail)
 %  List is Head followed by Tail, as in old translations of grammar rules.
 'C'([Head|Tail], Head, Tail).
+
+%! pow(+Base, +Exponent, -Power)
+%  This is the old form of Power is Base ** Exponent.
+pow(Base, Exponent, Power) :- Power is Base ** Exponent.

@@ -18,6 +18,19 @@ guarded(Goal, Cleanup) :-
 %  As setup_call_cleanup/3 with nothing to set up.
 call_cleanup(Goal, Cleanup) :- setup_call_cleanup(true, Goal, Cleanup).
 
+%! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup)
+%  As setup_call_cleanup/3, if Catcher unifies with exit, fail, exception(Ball) or ! for how Goal ended.
+setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
+    Ending = ending(!),
+    setup_call_cleanup(Setup, watched(Goal, Ending), ( Ending = ending(Catcher) -> call(Cleanup) ; true )).
+
+% The choice point that notices failure is cut once Goal has left none of its own.
+watched(Goal, Ending) :-
+    (   catch(call_det(Goal, Last), Ball, ( nb_setarg(1, Ending, exception(Ball)), throw(Ball) )),
+        ( Last == true -> !, nb_setarg(1, Ending, exit) ; true )
+    ;   nb_setarg(1, Ending, fail), fail
+    ).
+
 %! catch_with_backtrace(:Goal, ?Catcher, :Recovery)
 %  The same as catch/3.
 catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).

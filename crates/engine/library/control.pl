@@ -51,7 +51,7 @@ length(List, Length) :-
     ;   Tail == [] -> Length = Count
     ;   nonvar(Tail) -> type_error(list, List)
     ;   integer(Length) -> More is Length - Count, More >= 0, '$variable_list'(More, Tail)
-    ;   Tail == Length -> resource_error(memory)
+    ;   Tail == Length -> fail
     ;   longer(Tail, Count, Length)
     ).
 

@@ -3,7 +3,7 @@
 %! stamp_date_time(+Stamp, -DateTime, +Zone)
 %  DateTime is date(Y, M, D, H, Min, S, Offset, Name, Summer) in local, 'UTC' or Zone seconds west.
 stamp_date_time(Stamp, date(Year, Month, Day, Hour, Minute, Second, Offset, Name, Summer), Zone) :-
-    must_be(number, Stamp),
+    ( number(Stamp) -> true ; must_be(float, Stamp) ),
     (   Zone == local
     ->  Offset = 0, Name = 'UTC', Summer = false
     ;   Zone == 'UTC'
@@ -28,7 +28,7 @@ date_time_stamp(Date, Stamp) :-
         ignore(Offset = 0),
         day_number(Year, Month, Day, Days),
         Stamp is float(((Days * 24 + Hour) * 60 + Minute) * 60 + Second + Offset)
-    ;   type_error(date, Date)
+    ;   type_error(time, Date)
     ).
 
 % The days since 1970. A year that starts in March has its leap day last.

@@ -2,7 +2,9 @@
 
 :- dynamic condition/2, closed/3.
 
-add_expanded(Term, Module) :-
+%! $add_expanded(+Term, +Module)
+%  Adds to Module whatever Term expands to.
+'$add_expanded'(Term, Module) :-
     expanded(Term, Terms),
     forall(member(Each, Terms), add(Each, Module)).
 

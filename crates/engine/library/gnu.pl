@@ -229,9 +229,9 @@ randomize :- set_random(seed(random)).
 %! argument_counter(-Count)
 %! argument_value(+Index, -Argument)
 %  Give the arguments of the command line, where the name of the program counts as number 0.
-argument_list(Arguments) :- current_prolog_flag(argv, [_|Arguments]).
-argument_counter(Count) :- current_prolog_flag(argv, Words), length(Words, Count).
-argument_value(Index, Argument) :- must_be(nonneg, Index), current_prolog_flag(argv, Words), nth0(Index, Words, Argument).
+argument_list(Arguments) :- current_prolog_flag(argv, Arguments).
+argument_counter(Count) :- argument_list(Words), length([_|Words], Count).
+argument_value(Index, Argument) :- must_be(nonneg, Index), argument_list(Words), nth0(Index, ['prolog-rs'|Words], Argument).
 
 %! environ(+Name, -Value)
 %  This is GNU Prolog's name for getenv/2.

@@ -5,11 +5,11 @@
 succ(Before, After) :-
     (   integer(Before), Before >= 0, var(After) -> After is Before + 1
     ;   nonvar(Before) -> natural(Before), ( var(After) -> true ; natural(After) ), After is Before + 1
-    ;   var(After) -> throw(error(uninstantiation_error(After), context(system:succ/2, _)))
+    ;   var(After) -> instantiation_error(After)
     ;   natural(After), After > 0, Before is After - 1
     ).
 
-natural(X) :- must_be(integer, X), ( X >= 0 -> true ; type_error(not_less_than_zero, X) ).
+natural(X) :- must_be(integer, X), ( X >= 0 -> true ; domain_error(not_less_than_zero, X) ).
 
 %! plus(?A, ?B, ?Sum)
 %  Sum is A + B; any two must be known.

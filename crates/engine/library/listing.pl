@@ -125,11 +125,14 @@ body(Goal, Column, Names) :-
     ->  bracketed('{', Inner, '}', Column, Names)
     ;   Goal = Module:Inner, is_control(Inner)
     ->  flat(Module, 199, Names), write(:), enclosed(Inner, Column, Names)
-    ;   operation(Goal, _, Arguments), include(is_control, Arguments, [_|_]),
-        predicate_property(user:Goal, meta_predicate(_)), \+ is_operation(Goal)
+    ;   operation(Goal, Name, Arguments), takes_goals(Name), include(is_control, Arguments, [_|_])
     ->  arguments(Goal, goal_argument, Column, Names)
     ;   term(Goal, Column, Names)
     ).
+
+takes_goals(Name) :-
+    memberchk(Name, [ call, once, ignore, not, forall, findall, bagof, setof, aggregate_all, aggregate, catch,
+                      call_cleanup, setup_call_cleanup, time, limit, assertion, with_output_to, initialization ]).
 
 branches(Goal, Column, Names) :-
     (   operation(Goal, ;, [Left, Right])
@@ -157,7 +160,7 @@ goal_argument(Term, Column, Names) :-
 term(Term, Column, Names) :-
     with_output_to(string(Text), flat(Term, 999, Names)),
     string_length(Text, Length),
-    (   ( Column + Length < 78 ; Column > 72 ; \+ operation(Term, _, [_|_]) )
+    (   ( Column + Length < 80 ; Column > 72 ; \+ operation(Term, _, [_|_]) )
     ->  write(Text)
     ;   Term = [_|_]
     ->  write('[ '), elements(Term, Column, Names), new_line(Column), write(']')

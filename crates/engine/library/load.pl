@@ -12,7 +12,7 @@ actions :- '$next_action'(Action), ( Action == done -> true ; \+ \+ act(Action),
 act(continue).
 act(run(Module, Goal)) :- '$directive'(Goal, Module).
 act(skipped(Module, Goal)) :- ignore('$conditional'(Goal, Module)).
-act(expand(Module, Term)) :- '$directive'('$expansion':add_expanded(Term, Module), Module).
+act(expand(Module, Term)) :- '$directive'('$load':'$add_expanded'(Term, Module), Module).
 
 %! $directive(+Goal, +Module)
 %  Runs Goal once, and reports it if it fails or raises an exception.

@@ -2,10 +2,7 @@
 
 %! main
 %  Calls the program's main/1 with the arguments of the command line.
-main :-
-    current_prolog_flag(argv, Words),
-    ( Words = [_|Arguments] -> true ; Arguments = [] ),
-    call(user:main(Arguments)).
+main :- current_prolog_flag(argv, Arguments), call(user:main(Arguments)).
 
 %! argv_options(+Arguments, -Positional, -Options)
 %  Options has name(Value) for --name=Value, name(true) for --name and name(false) for --no-name.

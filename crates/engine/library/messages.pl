@@ -31,7 +31,8 @@ own_lines(format(Format, Arguments), [Format-Arguments]).
 %! print_message_lines(+Stream, +Prefix, +Lines)
 %  Writes the Format-Arguments and nl elements of Lines, with Prefix or that of kind(Kind) on each line.
 print_message_lines(Stream, Prefix, Lines) :-
-    lines_text(Lines, Text),
+    ( is_list(Lines), append(Body, [nl], Lines) -> true ; Body = Lines ),
+    lines_text(Body, Text),
     split_string(Text, "\n", "", Parts),
     prefix_text(Prefix, Start),
     ( Lines = [First|_], First == at_same_line -> true ; format(Stream, '~N~w', [Start]) ),

@@ -24,10 +24,17 @@ begin_tests(Unit, Options) :-
 %! end_tests(+Unit)
 %  Ends the unit that begin_tests/1 started.
 end_tests(Unit) :-
-    (   retract(loading(Unit, _, Outer))
-    ->  '$set_source_module'(_, Outer)
+    (   retract(loading(Unit, Module, Outer))
+    ->  '$set_source_module'(_, Outer), inherit(Module, Outer)
     ;   existence_error(unit_test, Unit)
     ).
+
+% A unit sees the predicates of the module that it is written in, as every module sees those of user.
+inherit(_, user) :- !.
+inherit(Module, Outer) :-
+    findall(Indicator, current_predicate(Module:Indicator), Own),
+    forall(( current_predicate(Outer:Name/Arity), \+ memberchk(Name/Arity, Own) ),
+           '$import'(Module, Name, Outer, Name/Arity)).
 
 %! set_test_options(+Options)
 %  Accepts the settings of SWI-Prolog's test runner, which have no effect here.
@@ -85,7 +92,9 @@ unit_results(Tests, Results) :-
     forall(( member(Name, Names), nonvar(Name), \+ test(Unit, _, Name, _, _) ),
            existence_error(unit_test, Unit:Name)),
     format(string(Title), 'unit ~q', [Unit]),
-    guarded(Module, Options, Title, findall(Result, test_result(Unit, Module, Names, Result), Results), Results).
+    guarded(Module, Options, Title, test_results(Unit, Module, Names, Results), Results).
+
+test_results(Unit, Module, Names, Results) :- findall(Result, test_result(Unit, Module, Names, Result), Results).
 
 test_result(Unit, Module, Names, Result) :-
     test(Unit, Number, Name, Options, Place),

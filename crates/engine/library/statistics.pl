@@ -15,7 +15,7 @@ statistics(Key, Value) :-
     ;   memberchk(Key, [epoch, process_epoch]) -> get_time(Now), Value is Now - cputime
     ;   area(Key, Part) -> memberchk(Part-Used, Counts), memberchk(stack_limit-Limit, Counts), Free is Limit - Used, Value = [Used, Free]
     ;   Key == stack -> memberchk(globalused-Global, Counts), memberchk(localused-Local, Counts), Value is Global + Local
-    ;   domain_error(key, Key)
+    ;   domain_error(statistics_key, Key)
     ).
 
 area(global_stack, globalused).

@@ -109,3 +109,11 @@ factor(Seen, Term, Skeleton) :-
     ;   get_assoc(Term, Seen, repeated(Variable)) -> Skeleton = Variable
     ;   mapargs(factor(Seen), Term, Skeleton)
     ).
+
+%! nonground(@Term, -Variable)
+%  Variable is the first variable in Term.
+nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
+
+%! var_number(@Term, -Number)
+%  Term is '$VAR'(Number), as numbervars/3 makes it.
+var_number(Term, Number) :- nonvar(Term), Term = '$VAR'(Number).

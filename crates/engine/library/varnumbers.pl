@@ -1,9 +1,5 @@
 % Turning the '$VAR'(N) terms made by numbervars/3 back into variables.
 
-%! numbervars(+Term)
-%  Binds the variables of Term to '$VAR'(0), '$VAR'(1) and so on.
-numbervars(Term) :- numbervars(Term, 0, _).
-
 %! varnumbers(+Term, -Copy)
 %! varnumbers(+Term, +Start, -Copy)
 %  Copy is Term with a variable for each '$VAR'(N) whose N is at least Start, or 0.

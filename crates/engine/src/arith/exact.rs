@@ -55,7 +55,7 @@ impl Evaluator<'_> {
     fn natural(&mut self, number: &Number) -> Outcome<UBig> {
         let value = self.integer(number)?;
         if number.is_negative() {
-            Err(self.wrong_type("not_less_than_zero", number))
+            Err(self.out_of_domain("not_less_than_zero", number))
         } else {
             Ok((&*value).unsigned_abs())
         }
@@ -216,7 +216,7 @@ impl Evaluator<'_> {
         count: fn(&UBig) -> usize,
     ) -> Outcome<Number> {
         if *self.integer(number)? < IBig::from(least) {
-            return Err(self.wrong_type(
+            return Err(self.out_of_domain(
                 if least == 0 { "not_less_than_zero" } else { "not_less_than_one" },
                 number,
             ));
@@ -233,7 +233,7 @@ impl Evaluator<'_> {
     pub(super) fn random_below(&mut self, bound: &Number) -> Outcome<Number> {
         let limit = self.integer(bound)?;
         if *limit <= IBig::ZERO {
-            return Err(undefined());
+            return Err(self.out_of_domain("not_less_than_one", bound));
         }
         let bytes: Vec<u8> =
             (0..=bound.words()).flat_map(|_| self.state.random.word().to_le_bytes()).collect();

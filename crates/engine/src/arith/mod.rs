@@ -163,6 +163,10 @@ impl Evaluator<'_> {
         }
     }
 
+    fn out_of_domain(&mut self, domain: &'static str, number: &Number) -> Exception {
+        Exception::domain(domain, self.heap.put_number(number))
+    }
+
     fn wrong_type(&mut self, expected: &'static str, number: &Number) -> Exception {
         Exception::type_error(expected, self.heap.put_number(number))
     }

@@ -144,7 +144,15 @@ fn spell_string(heap: &mut Heap, &[string, list, ..]: &Arguments, form: Quotes) 
         return unify_text(heap, string, &text, Quotes::String);
     }
     let text = heap.text(string)?;
-    unify_text(heap, list, &text, form)
+    match_list(heap, list, &text, form)
+}
+
+/// As [`unify_text`], but a `list` that is known may spell the text in any way.
+fn match_list(heap: &mut Heap, list: Cell, text: &str, form: Quotes) -> Outcome<bool> {
+    match spelled(heap, list, form) {
+        Ok(Some(given)) => Ok(given == text),
+        _ => unify_text(heap, list, text, form),
+    }
 }
 
 fn check_number(term: Cell) -> Outcome<()> {
@@ -219,7 +227,7 @@ fn name(machine: &mut Machine, &[atomic, list, ..]: &Arguments) -> Outcome<bool>
     let heap = &mut machine.heap;
     if !atomic.is_variable() {
         let text = heap.atomic_text(atomic, "atomic")?;
-        return unify_text(heap, list, &text, Quotes::Codes);
+        return match_list(heap, list, &text, Quotes::Codes);
     }
     let text = spelled(heap, list, Quotes::Codes)?.ok_or_else(Exception::instantiation)?;
     Ok(unify_number(heap, atomic, &text)? || unify_text(heap, atomic, &text, Quotes::Atom)?)

@@ -111,9 +111,9 @@ fn belongs(heap: &mut Heap, c: char, class: Class, form: Cell) -> Outcome<bool> 
         Class::Digit(radix, weight) => {
             c.to_digit(radix).is_some_and(|value| heap.unify(weight, Cell::small(value.into())))
         }
-        Class::Related(to, _, other) => match heap.optional(other, character)? {
+        Class::Related(to, back, other) => match heap.optional(other, character)? {
             None => to(c).is_some_and(|c| unify_character(heap, other, c, form)),
-            given => to(c) == given,
+            Some(given) => to(c) == Some(given) || back(given) == Some(c),
         },
     })
 }

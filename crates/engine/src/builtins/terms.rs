@@ -239,15 +239,10 @@ fn compound_name_arguments(
 
 #[inline]
 fn argument_address(heap: &Heap, number: Cell, term: Cell) -> Outcome<Option<usize>> {
-    let number = if heap.is_iso() {
-        heap.expect_natural(number)? as i64
-    } else {
-        heap.expect_integer(number)?
-    };
     let View::Compound(_, mut arguments) = heap.view(term) else {
         return Err(Exception::expected("compound", term));
     };
-    Ok(usize::try_from(number).ok().and_then(|number| arguments.nth(number.checked_sub(1)?)))
+    Ok(heap.expect_natural(number)?.checked_sub(1).and_then(|index| arguments.nth(index)))
 }
 
 fn setarg(machine: &mut Machine, &[number, term, value, ..]: &Arguments) -> Outcome<bool> {

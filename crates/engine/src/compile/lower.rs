@@ -414,7 +414,8 @@ impl Lowering<'_> {
                     continue;
                 }
                 Pattern::Constant(value) if *value == Cell::atom(Atom::CUT) => continue,
-                Pattern::Compound(name, inner) => {
+                // A list here is data, such as the arguments of a format, and not a consult.
+                Pattern::Compound(name, inner) if *name != Atom::DOT => {
                     let mut masks = (inner.len()..inner.len() + 4)
                         .map(|arity| self.describe(module, *name, arity).1);
                     let mask = masks.find(|&mask| mask != 0).unwrap_or(0);

@@ -35,7 +35,7 @@ impl Columns {
         self.fills.push((self.text.len(), fill));
     }
 
-    /// Pads up to `column`, or sets a stop here. The last fills take what does not divide evenly.
+    /// Pads up to `column`, or sets a stop here. What is left over goes to the middle fills.
     pub(super) fn stop(&mut self, heap: &mut Heap, column: Option<usize>) -> Outcome<()> {
         let reached = self.column();
         let padding = column.unwrap_or(0).saturating_sub(reached);
@@ -48,7 +48,9 @@ impl Columns {
         for (index, &(at, fill)) in fills.iter().enumerate() {
             self.text.push_str(&segment[copied..at - start]);
             copied = at - start;
-            let extra = fills.len() - index <= padding % fills.len();
+            let middle = fills.len() / 2;
+            let turn = 2 * index.abs_diff(middle) - usize::from(index > middle);
+            let extra = turn < padding % fills.len();
             self.repeat(heap, fill, padding / fills.len() + usize::from(extra))?;
         }
         self.text.push_str(&segment[copied..]);
