@@ -4,7 +4,7 @@
 //! let mut pl = prolog_rs_engine::Engine::new();
 //! pl.consult("parent(tom, bob). parent(tom, liz).")?;
 //! for answer in pl.query("parent(tom, Child)") {
-//!     println!("{}", answer?);
+//!     println!("{}", answer?.get::<String>("Child")?);
 //! }
 //! # Ok::<(), prolog_rs_engine::Error>(())
 //! ```

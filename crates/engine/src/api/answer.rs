@@ -1,6 +1,6 @@
 //! An answer, and how it and owned terms are written.
 
-use super::{Error, ErrorKind, Result};
+use super::{Error, ErrorKind, FromTerm, Result};
 use crate::machine::Machine;
 use crate::runtime::scratch_heap;
 use crate::term::{Cell, Heap, Names};
@@ -79,6 +79,16 @@ impl Answer {
             operators: machine.database.operators.clone(),
             dialect: heap.dialect,
         })
+    }
+
+    /// The value of a variable of the query. Ask for a [`Term`] to take whatever it is.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Conversion`]: there is no such variable, or its value is not a `T`.
+    pub fn get<T: FromTerm>(&self, variable: &str) -> Result<T> {
+        let binding = self.bindings().find(|(name, _)| *name == variable);
+        let (_, value) = binding.ok_or_else(|| Error::no_variable(variable))?;
+        T::from_term(value).map_err(|error| error.about(variable))
     }
 
     /// Each variable of the query and its value, in the order of the query.

@@ -1,8 +1,8 @@
 //! The engine, and how to make one.
 
 use super::answer::Naming;
-use super::query::{Goal, read_goal};
-use super::{Error, ErrorKind, IntoGoal, Limits, Loaded, Query, Result, Source};
+use super::goal::{Goal, read_goal};
+use super::{Error, ErrorKind, IntoGoal, IntoTerm, Limits, Loaded, Query, Result, Source};
 use crate::load::Loader;
 use crate::runtime::{Listener, Runtime};
 use crate::term::Names;
@@ -129,6 +129,14 @@ impl Engine {
         let term = read_goal(&mut machine, text, &mut names)?;
         Ok(Naming::new(names.iter().map(|(name, variable)| (name, *variable)))
             .export(&machine.heap, term))
+    }
+
+    /// Adds a clause at the end of its predicate, as `assertz/1` does.
+    ///
+    /// # Errors
+    /// It is not a clause, or its predicate is static.
+    pub fn assertz(&mut self, clause: impl IntoTerm) -> Result<()> {
+        self.query(Term::compound("assertz", (clause,))?).holds().map(drop)
     }
 
     /// A query for `goal`, which is a text or a [`Term`]. Nothing runs until an answer is asked for.

@@ -1,6 +1,6 @@
 //! The one error type.
 
-use crate::{Diagnostic, Severity, Term};
+use crate::{Diagnostic, Severity, Term, TermView};
 
 /// What the engine's functions return.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -52,6 +52,37 @@ fn summary(diagnostics: &[Diagnostic]) -> String {
 }
 
 impl Error {
+    /// The error with which a Rust predicate throws `ball`.
+    pub fn throw(ball: Term) -> Self {
+        Self::new(ErrorKind::Exception, format!("uncaught exception: {ball:.400}")).with_term(ball)
+    }
+
+    /// The error of a conversion that wanted another type than that of `found`. Prolog sees
+    /// `type_error(Expected, Found)`, or `instantiation_error` if `found` is unbound.
+    pub fn type_error(expected: &str, found: &Term) -> Self {
+        let (formal, shown) = match found.view() {
+            TermView::Variable(_) => {
+                (Term::atom("instantiation_error"), "an unbound variable".into())
+            }
+            _ => (
+                Term::callable("type_error", vec![Term::atom(expected), found.clone()]),
+                format!("{found:.200}"),
+            ),
+        };
+        Self::new(ErrorKind::Conversion, format!("expected {expected}, found {shown}"))
+            .with_term(Term::callable("error", vec![formal, Term::variable("_")]))
+    }
+
+    pub(super) fn no_variable(name: &str) -> Self {
+        Self::new(ErrorKind::Conversion, format!("the goal has no variable {name}"))
+    }
+
+    /// Says which variable of a query could not be converted.
+    pub(super) fn about(mut self, variable: &str) -> Self {
+        self.0.diagnostics = vec![Diagnostic::new(Severity::Error, format!("{variable}: {self}"))];
+        self
+    }
+
     pub(super) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self::diagnosed(kind, vec![Diagnostic::new(Severity::Error, message)])
     }

@@ -1,15 +1,21 @@
 //! What an embedder sees.
 
 mod answer;
+mod answers;
+mod convert;
 mod engine;
 mod error;
+mod goal;
 mod limits;
 mod query;
 mod source;
 
 pub use answer::Answer;
+pub use answers::Answers;
+pub use convert::{Args, FromTerm, Inputs, IntoTerm, Outputs};
 pub use engine::{Builder, Engine};
 pub use error::{Error, ErrorKind, Result};
+pub use goal::IntoGoal;
 pub use limits::Limits;
-pub use query::{Answers, IntoGoal, Query};
+pub use query::Query;
 pub use source::{Loaded, Source};

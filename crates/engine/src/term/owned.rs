@@ -96,16 +96,6 @@ impl Term {
             .into_iter()
             .rfold(Self::atom("[]"), |tail, head| Self::from_parts(dot.clone(), vec![head, tail]))
     }
-
-    /// The elements, if it is a proper list.
-    pub(crate) fn as_list(&self) -> Option<Vec<&Self>> {
-        let (mut items, mut rest) = (Vec::new(), self);
-        while let TermView::Compound(".", [head, tail]) = rest.view() {
-            items.push(head);
-            rest = tail;
-        }
-        (rest.view() == TermView::Atom("[]")).then_some(items)
-    }
 }
 
 impl Drop for Compound {

@@ -1,0 +1,181 @@
+//! A query that is running: the iterator over its answers.
+
+use super::answer::Naming;
+use super::goal::Goal;
+use super::{Answer, Error, ErrorKind, Query, Result};
+use crate::runtime::{Ending, Event, Runtime};
+use crate::source::SourceText;
+use crate::term::{Cell, Limit, Names};
+use crate::{Diagnostic, Term, TermView, diagnose};
+use std::fmt;
+use std::sync::Arc;
+use std::task::Poll;
+
+/// The answers of a [`Query`], found one at a time. An error ends them, and dropping them cuts the
+/// query. The upper bound of `size_hint` is 0 once no choice point is left.
+pub struct Answers<'m> {
+    query: Query<'m>,
+    names: Vec<Arc<str>>,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    Fresh,
+    Running,
+    Finished,
+}
+
+impl<'m> IntoIterator for Query<'m> {
+    type Item = Result<Answer>;
+    type IntoIter = Answers<'m>;
+
+    fn into_iter(self) -> Answers<'m> {
+        Answers { query: self, names: Vec::new(), stage: Stage::Fresh }
+    }
+}
+
+impl Answers<'_> {
+    /// As `next`, but gives up for now after about that many steps, to go on when it is called again.
+    pub fn run_for(&mut self, steps: u64) -> Poll<Option<Result<Answer>>> {
+        self.step(steps).map(|outcome| {
+            let answer =
+                outcome.and_then(|found| found.then(|| self.answer()).transpose()).transpose();
+            if !matches!(answer, Some(Ok(_))) || !self.query.engine.runtime().has_alternatives() {
+                self.finish();
+            }
+            answer
+        })
+    }
+
+    pub(super) fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        self.query.run.diagnostics.take().unwrap_or_default()
+    }
+
+    fn start(&mut self) -> Result<()> {
+        let Query { engine, goal, parameters, run, .. } = &mut self.query;
+        let mut names = Names::default();
+        engine.runtime().start(run, |runtime| {
+            let goal = goal.build(runtime, &mut names)?;
+            for (name, value) in std::mem::take(parameters) {
+                let Some(variable) = names.get(&*name) else {
+                    return Err(Error::no_variable(&name));
+                };
+                let heap = &mut runtime.machine.heap;
+                heap.cells[variable.address()] = heap.import(&value?, &mut Names::default());
+            }
+            Ok((goal, runtime.machine.heap.list_ending(names.values().copied(), Cell::NIL)))
+        })?;
+        self.names = names.into_keys().collect();
+        Ok(())
+    }
+
+    /// Whether there is another answer.
+    pub(super) fn step(&mut self, steps: u64) -> Poll<Result<bool>> {
+        // The stage is `Finished` while Prolog runs, so that a panic in the host's code leaves
+        // nothing for `drop` to run.
+        match std::mem::replace(&mut self.stage, Stage::Finished) {
+            Stage::Finished => return Poll::Ready(Ok(false)),
+            Stage::Fresh => self.start()?,
+            Stage::Running => {}
+        }
+        let runtime = self.query.engine.runtime();
+        let outcome = match runtime.advance(&mut self.query.run, steps) {
+            event @ (Event::Answer | Event::Paused) => {
+                self.stage = Stage::Running;
+                return if matches!(event, Event::Answer) {
+                    Poll::Ready(Ok(true))
+                } else {
+                    Poll::Pending
+                };
+            }
+            Event::Exhausted => Ok(false),
+            Event::Ended(ending) => Err(failure(runtime, ending, &self.query.goal)),
+        };
+        runtime.machine.reset();
+        Poll::Ready(outcome)
+    }
+
+    fn answer(&mut self) -> Result<Answer> {
+        let runtime = self.query.engine.runtime();
+        let (values, residuals) = runtime.answer();
+        Answer::new(&mut runtime.machine, &self.names, values, residuals, self.query.allows_cycles)
+    }
+
+    fn finish(&mut self) {
+        if std::mem::replace(&mut self.stage, Stage::Finished) == Stage::Running {
+            let runtime = self.query.engine.runtime();
+            runtime.cut(&mut self.query.run);
+            runtime.machine.reset();
+        }
+    }
+}
+
+fn failure(runtime: &mut Runtime, ending: Ending, goal: &Goal) -> Error {
+    let (machine, code) = (&mut runtime.machine, &runtime.code);
+    let trace = std::mem::take(&mut machine.trace);
+    let meter = &mut machine.heap.meter;
+    (meter.step_limit, meter.deadline, meter.interrupt) = (None, None, None);
+    match ending {
+        Ending::Halt(status) => Error::halt(status),
+        Ending::Output(error) => {
+            Error::new(ErrorKind::Io, format!("cannot write the output: {}", error.kind()))
+        }
+        Ending::Limit(limit) => {
+            let kind = match limit {
+                Limit::Steps => ErrorKind::StepLimit,
+                Limit::Time => ErrorKind::TimeLimit,
+                Limit::Interrupt => ErrorKind::Interrupted,
+            };
+            Error::diagnosed(kind, vec![diagnose::limit(machine, code, limit, &trace)])
+        }
+        Ending::Uncaught(ball) => {
+            let query = if let Goal::Text(text) = goal {
+                Some(SourceText::new("query", text.clone()))
+            } else {
+                None
+            };
+            let diagnostic = diagnose::exception(machine, code, &ball, &trace, query.as_ref());
+            let ball = machine.heap.load(&ball.0);
+            let ball = Naming::default().export(&machine.heap, ball);
+            let is_memory = matches!(ball.view(), TermView::Compound("error", [formal, _])
+                if matches!(formal.view(), TermView::Compound("resource_error", [what]) if *what == Term::atom("memory")));
+            Error::diagnosed(
+                if is_memory { ErrorKind::MemoryLimit } else { ErrorKind::Exception },
+                vec![diagnostic],
+            )
+            .with_term(ball)
+        }
+    }
+}
+
+impl Iterator for Answers<'_> {
+    type Item = Result<Answer>;
+
+    fn next(&mut self) -> Option<Result<Answer>> {
+        match self.run_for(u64::MAX) {
+            Poll::Ready(answer) => answer,
+            Poll::Pending => None,
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, (self.stage == Stage::Finished).then_some(0))
+    }
+}
+
+impl std::iter::FusedIterator for Answers<'_> {}
+
+impl Drop for Answers<'_> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.finish();
+        }
+    }
+}
+
+impl fmt::Debug for Answers<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Answers").field("stage", &self.stage).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,97 @@
+//! What can be queried, and how it gets onto the heap.
+
+use super::{Error, ErrorKind, Result, Source};
+use crate::machine::Machine;
+use crate::runtime::Runtime;
+use crate::source::SourceText;
+use crate::term::{Cell, Names};
+use crate::text::Reading;
+use crate::{Diagnostic, Term, diagnose};
+use prolog_rs_parser::Parser;
+
+/// What can be queried: the text of a goal, whose full stop is optional, or a [`Term`].
+pub trait IntoGoal: Sealed {}
+
+pub trait Sealed {
+    fn into_goal(self) -> Goal;
+}
+
+pub enum Goal {
+    Text(String),
+    Term(Term),
+    Consult(Source),
+}
+
+impl<T: Sealed> IntoGoal for T {}
+
+impl Sealed for String {
+    fn into_goal(self) -> Goal {
+        Goal::Text(self)
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> Sealed for &T {
+    fn into_goal(self) -> Goal {
+        Goal::Text(self.as_ref().to_owned())
+    }
+}
+
+impl Sealed for Term {
+    fn into_goal(self) -> Goal {
+        Goal::Term(self)
+    }
+}
+
+impl Sealed for &Term {
+    fn into_goal(self) -> Goal {
+        Goal::Term(self.clone())
+    }
+}
+
+impl Goal {
+    /// Builds the goal, and adds its variables to `names`.
+    pub(super) fn build(&self, runtime: &mut Runtime, names: &mut Names) -> Result<Cell> {
+        let machine = &mut runtime.machine;
+        Ok(match self {
+            Self::Text(text) => read_goal(machine, text, names)?,
+            Self::Term(term) => machine.heap.import(term, names),
+            Self::Consult(source) => {
+                let source = machine.add_source(source.text.clone(), source.is_legacy);
+                let user = machine.heap.atom("user");
+                runtime.hidden_goal("$load", &[Cell::small(source.into()), user, Cell::TRUE])
+            }
+        })
+    }
+}
+
+/// Reads the one term in `text` onto the heap.
+pub(super) fn read_goal(machine: &mut Machine, text: &str, names: &mut Names) -> Result<Cell> {
+    let (operators, mut reading) = (machine.database.operators.clone(), Reading::default());
+    let mut parser = Parser::new(text, 0, machine.heap.dialect).with_optional_end();
+    let source = || SourceText::new("query", text.to_owned());
+    let term = match parser.next_clause(&operators) {
+        Ok(Some(tree)) => {
+            reading.build(&mut machine.heap, tree, machine.database.flags.double_quotes)
+        }
+        Ok(None) => return Err(Error::new(ErrorKind::Syntax, "the query is empty")),
+        Err(error) => {
+            return Err(Error::diagnosed(
+                ErrorKind::Syntax,
+                vec![diagnose::syntax(machine, &source(), error)],
+            ));
+        }
+    };
+    let end = parser.offset();
+    if !matches!(parser.next_clause(&operators), Ok(None)) {
+        let stop = source().location(prolog_rs_parser::Span { start: end - 1, end });
+        let found =
+            Diagnostic::new(crate::Severity::Error, "there is more after the end of the query")
+                .at(stop, "this full stop ends it");
+        return Err(Error::diagnosed(
+            ErrorKind::Syntax,
+            vec![found.with_help("join goals with `,`")],
+        ));
+    }
+    names.extend(reading.variables.iter().map(|(&name, &(variable, _))| (name.into(), variable)));
+    term.map_err(|_| Error::new(ErrorKind::MemoryLimit, "the query is too large"))
+}
