@@ -17,6 +17,7 @@ fn the_standard_takes_no_number_or_code_for_an_atom() {
         ("char_code(_, -5)", "representation_error(character_code)"),
         ("number_chars(N, [-, ' ', '7'])", "N = -7"),
         ("number_chars(N, [/, *, *, /, '7'])", "N = 7"),
+        ("number_codes(N, \"- /**/7\")", "N = -7"),
         ("number_chars(_, ['2', e, '3'])", "syntax_error(illegal_number)"),
     ] {
         assert_eq!(answers(&mut engine, goal).replace(", ", ","), expected, "{goal}");

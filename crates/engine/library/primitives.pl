@@ -58,10 +58,6 @@ catch(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
 findall(Template, Goal, List) :- findall(Template, Goal, List).
 findall(Template, Goal, List, Tail) :- findall(Template, Goal, List, Tail).
 
-%! ^(?Variable, :Goal)
-%  Runs Goal. In bagof/3 and setof/3 it keeps Variable from grouping the solutions.
-_ ^ Goal :- call(Goal).
-
 %! =(?A, ?B)
 %  Unifies the terms.
 A = A.

@@ -169,11 +169,16 @@ fn spell_number(heap: &mut Heap, &[number, list, ..]: &Arguments, form: Quotes) 
         heap.push_atomic(&mut text, number, "number")?;
         return unify_text(heap, list, &text, form);
     };
-    let first = heap.is_iso().then(|| Lexer::new(&text, 0, heap.dialect).next()).flatten();
-    let text = first.map_or(text.trim_start(), |token| &text[token.span.start..]);
+    let text = after_layout(heap, &text);
     let value = parse_number(heap, text)?;
     let value = value.ok_or_else(|| Exception::syntax(Problem::IllegalNumber.name()))?;
     Ok(heap.unify(number, value))
+}
+
+/// `text` without the layout at its start, which for the standard includes comments.
+fn after_layout<'a>(heap: &Heap, text: &'a str) -> &'a str {
+    let first = heap.is_iso().then(|| Lexer::new(text, 0, heap.dialect).next()).flatten();
+    first.map_or(text.trim_start(), |token| &text[token.span.start..])
 }
 
 /// The number that is the whole of `text`, with or without a sign.
@@ -182,7 +187,9 @@ fn parse_number(heap: &mut Heap, text: &str) -> Outcome<Option<Cell>> {
         return Ok(Some(heap.integer(value)));
     }
     let digits = match text.strip_prefix(['-', '+']) {
-        Some(rest) if heap.is_iso() => rest.trim_start(),
+        Some(rest) if heap.is_iso() && rest.starts_with(char::is_whitespace) => {
+            after_layout(heap, rest)
+        }
         rest => rest.unwrap_or(text),
     };
     if !digits.starts_with(|c: char| c.is_ascii_digit()) {
