@@ -20,6 +20,7 @@ mod load;
 mod machine;
 mod runtime;
 mod source;
+mod tabling;
 mod term;
 mod text;
 

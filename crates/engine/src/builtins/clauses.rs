@@ -146,7 +146,7 @@ fn assert(
 
 /// The predicate that a head names in its own module, and the head without the module.
 #[inline]
-pub(super) fn named_by(
+pub(crate) fn named_by(
     machine: &mut Machine,
     head: Cell,
     module: ModuleId,

@@ -173,6 +173,7 @@ fn properties(machine: &mut Machine, &[head, list, ..]: &Arguments) -> Outcome<b
         ("static", !has(|found| found.is_dynamic)),
         ("discontiguous", has(|found| found.is_discontiguous)),
         ("multifile", has(|found| found.is_multifile)),
+        ("tabled", has(|found| found.worker.is_some())),
         ("interpreted", !is_native),
     ];
     let mut properties: Vec<Cell> =
@@ -198,11 +199,13 @@ fn defined(machine: &mut Machine, &[module, name, list, ..]: &Arguments) -> Outc
     let (database, heap) = (&machine.database, &mut machine.heap);
     let agrees = |given: Cell, own: Atom| given.is_variable() || given == Cell::atom(own);
     let mut found = Vec::new();
-    for (_, predicate) in
+    for (own, predicate) in
         database.predicates().filter(|(_, predicate)| agrees(name, predicate.name))
     {
         let home = database.module(predicate.module);
-        if agrees(module, home.name)
+        let is_worker = matches!(predicate.definition, Definition::Import(id) if database[id].worker == Some(own));
+        if !is_worker
+            && agrees(module, home.name)
             && !home.is_library
             && matches!(
                 predicate.definition,

@@ -61,6 +61,8 @@ pub(crate) struct Unit {
     pub(crate) predicate: Option<PredicateId>,
     pub(crate) clauses: Vec<Clause>,
     pub(super) notes: Vec<Note>,
+    /// The most slots that any of its frames has.
+    pub(crate) frame_size: usize,
 }
 
 /// A unit whose addresses assume that it will be installed at [`address::FIRST`].
@@ -128,7 +130,10 @@ impl Default for Code {
         }
         Self {
             instructions,
-            units: vec![(0, Arc::new(Unit { predicate: None, clauses: Vec::new(), notes }))],
+            units: vec![(
+                0,
+                Arc::new(Unit { predicate: None, clauses: Vec::new(), notes, frame_size: 2 }),
+            )],
             bytes: 0,
         }
     }

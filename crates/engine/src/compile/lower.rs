@@ -452,7 +452,11 @@ impl Lowering<'_> {
                 Kind::Builtin(builtin, patterns)
             }
             Definition::Native(_) if is_system => Kind::Call(self.goal_callee(scope), patterns),
-            _ if id == self.predicate && !caller.is_dynamic && !needs_module => {
+            _ if id == self.predicate
+                && !caller.is_dynamic
+                && caller.worker.is_none()
+                && !needs_module =>
+            {
                 Kind::Call(Callee::Itself(id), patterns)
             }
             _ => Kind::Call(Callee::Predicate { id, marks }, patterns),

@@ -70,5 +70,12 @@ fn translate(
     let rules = clauses.iter().map(lower).collect::<Result<Vec<_>, _>>()?;
     let arity = database[id].arity;
     let (instructions, notes) = allocate::allocate(&select::select(&rules, arity), arity)?;
-    Ok(code::Assembled { instructions, unit: code::Unit { predicate: Some(id), clauses, notes } })
+    let size = |instruction: &Instruction| {
+        if let Instruction::Allocate { size, .. } = instruction { usize::from(*size) } else { 0 }
+    };
+    let frame_size = instructions.iter().map(size).max().unwrap_or(0);
+    Ok(code::Assembled {
+        instructions,
+        unit: code::Unit { predicate: Some(id), clauses, notes, frame_size },
+    })
 }

@@ -55,6 +55,7 @@ pub(crate) static LIBRARIES: &[(&str, &str)] = &[
     ("statistics", include_str!("../../library/statistics.pl")),
     ("streams", include_str!("../../library/streams.pl")),
     ("strings", include_str!("../../library/strings.pl")),
+    ("tabling", include_str!("../../library/tabling.pl")),
     ("terms", include_str!("../../library/terms.pl")),
     ("thread", include_str!("../../library/thread.pl")),
     ("tty", include_str!("../../library/tty.pl")),

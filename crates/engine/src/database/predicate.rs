@@ -67,6 +67,8 @@ pub(crate) struct Predicate {
     pub(crate) code: u32,
     /// A bit for each argument that is module-sensitive.
     pub(crate) meta_arguments: u32,
+    /// If it is tabled, the other name under which its clauses are run.
+    pub(crate) worker: Option<PredicateId>,
     /// The text that defined it.
     pub(crate) source: Option<SourceId>,
     pub(crate) is_dynamic: bool,
@@ -92,6 +94,7 @@ impl Predicate {
             clauses: None,
             code: 0,
             meta_arguments: 0,
+            worker: None,
             source: None,
             is_dynamic: false,
             is_discontiguous: false,

@@ -37,6 +37,7 @@ impl Machine {
                 self.database.undefine(id);
             }
         }
+        self.announce_change();
         let position = Position { source, offset: 0 };
         let load = Load {
             source,

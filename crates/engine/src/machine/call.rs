@@ -30,6 +30,12 @@ impl Machine {
         let (definition, compiled, is_interpreted) =
             (predicate.definition, predicate.code, predicate.is_interpreted);
         let is_direct = predicate.meta_arguments == 0 || !self.qualify_arguments(callee, target);
+        if let Some(worker) = self.database[target].worker.filter(|&worker| worker != callee) {
+            let module = Cell::atom(self.database.module(self.database[target].module).name);
+            let arguments =
+                [module, self.goal_in_registers(target), self.goal_in_registers(worker)];
+            return self.call_hook(code, self.hooks.tabled, &arguments);
+        }
         let outcome = match (definition, compiled) {
             (Definition::Native(entry), _) | (Definition::Clauses, entry @ 1..) => {
                 self.database.entries[callee.index()] =

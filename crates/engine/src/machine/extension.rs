@@ -13,6 +13,9 @@ pub(crate) trait Extension: Any + Send + Sync {
     /// Called between queries, however the last one ended.
     fn end_query(&mut self) {}
 
+    /// Called when a text is about to be loaded.
+    fn program_changed(&mut self) {}
+
     /// The memory that it holds. This is asked at every poll.
     fn bytes(&self) -> usize {
         0
@@ -28,6 +31,10 @@ pub(crate) trait Extension: Any + Send + Sync {
 }
 
 impl Machine {
+    pub(crate) fn announce_change(&mut self) {
+        self.extensions.iter_mut().for_each(|extension| extension.program_changed());
+    }
+
     /// The machine's one `T`, which starts as the default.
     #[inline]
     pub(crate) fn extension<T: Extension + Default>(&mut self) -> &mut T {

@@ -92,6 +92,7 @@ pub(crate) struct Hooks {
     pub(crate) wake: PredicateId,
     pub(crate) clean_up: PredicateId,
     pub(crate) unwind: PredicateId,
+    pub(crate) tabled: PredicateId,
 }
 
 /// The answers that one `findall/3` has gathered: a copy of a list.

@@ -11,11 +11,16 @@ use prolog_rs_parser::Dialect;
 use std::sync::{LazyLock, OnceLock};
 
 /// The built-ins of the folders that come after `builtins`.
-static CAPABILITIES: &[&[Builtin]] = &[load::LOADING];
+static CAPABILITIES: &[&[Builtin]] = &[load::LOADING, crate::tabling::TABLING];
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry {
     builtins: builtins::FAMILIES.iter().chain(CAPABILITIES).copied().flatten().collect(),
-    controls: builtins::CONTROLS.iter().copied().flatten().collect(),
+    controls: builtins::CONTROLS
+        .iter()
+        .copied()
+        .flatten()
+        .chain(crate::tabling::TABLING_CONTROLS)
+        .collect(),
 });
 
 fn base(dialect: Dialect) -> &'static (Atoms, Database, Hooks) {
@@ -55,6 +60,7 @@ fn base(dialect: Dialect) -> &'static (Atoms, Database, Hooks) {
             wake: hook("$wake", 1),
             clean_up: hook("$clean_up", 1),
             unwind: hook("$unwind", 2),
+            tabled: hook("$tabled", 3),
         };
         atoms.keep_all();
         (atoms, database, hooks)

@@ -1,0 +1,163 @@
+//! What `library/tabling.pl` needs from Rust. A template is a term with a call's variables.
+
+use super::continuation::Continuation;
+use super::tables::Tables;
+use crate::builtins::named_by;
+use crate::compile::{Address, Code, address};
+use crate::database::{Definition, ModuleId};
+use crate::machine::{Arguments, Builtin, Control, Machine};
+use crate::term::{Atom, Attributes, Cell, Exception, Heap, Outcome, Tag};
+
+pub(crate) static TABLING: &[Builtin] = &[
+    Builtin::new(
+        "abolish_all_tables",
+        "Forgets the answers of all tabled predicates.",
+        |machine, _| {
+            let (tables, heap) = machine.extension_and_heap::<Tables>();
+            if tables.clear() {
+                Ok(true)
+            } else {
+                Err(Exception::permission("abolish", "incomplete_table", heap.atom("all")))
+            }
+        },
+    ),
+    Builtin::new("$declare_tabled(+Head)", "", declare),
+    Builtin::new("$table(+Call, -Template, -Table, -State)", "", table),
+    Builtin::new("$answer_count(+Table, -Count)", "", |machine, &[table, count, ..]| {
+        let (tables, heap) = machine.extension_and_heap::<Tables>();
+        let complete =
+            tables.get(heap.expect_natural(table)?).filter(|table| table.progress.is_none());
+        Ok(complete.is_some_and(|table| heap.unify(count, Cell::count(table.answers.len()))))
+    }),
+    Builtin::new(
+        "$answer(+Table, +Index, -Template, -Value)",
+        "",
+        |machine, &[table, index, template, value, ..]| {
+            let (table, index) =
+                (machine.heap.expect_natural(table)?, machine.heap.expect_natural(index)?);
+            Ok(unify_answer(machine, table, index, template, value))
+        },
+    ),
+    Builtin::new("$add_answer(+Table, +Template)", "", |machine, &[table, template, ..]| {
+        add_answer(machine, table, template, None)
+    }),
+    Builtin::new(
+        "$add_answer(+Table, +Template, +Value)",
+        "",
+        |machine, &[table, template, value, ..]| {
+            let value = machine.heap.with_copy(&[value], Attributes::Keep, |_, copy| copy.into());
+            add_answer(machine, table, template, Some(value))
+        },
+    ),
+    Builtin::new("$best_value(+Table, +Template, -Value)", "", best_value),
+    Builtin::new("$give_up(+Table)", "", |machine, &[table, ..]| {
+        let (tables, heap) = machine.extension_and_heap::<Tables>();
+        tables.give_up(heap.expect_natural(table)?);
+        Ok(true)
+    }),
+];
+
+pub(crate) static TABLING_CONTROLS: &[Control] = &[
+    Control::new("$suspend(+Table, +Call, +TemplateAndValue)", "", suspend),
+    Control::new("$resume(+Leader)", "", resume),
+];
+
+/// Calls of the predicate go through the tables from now on; its worker runs the clauses.
+fn declare(machine: &mut Machine, &[head, ..]: &Arguments) -> Outcome<bool> {
+    let (id, _) = named_by(machine, head, ModuleId::USER)?;
+    let (database, heap) = (&mut machine.database, &mut machine.heap);
+    if database[id].definition != Definition::Clauses {
+        database.define(heap, id, Definition::Clauses)?;
+    }
+    let name = heap.atom(&format!("{} tabled", heap.atoms.text(database[id].name))).name();
+    let worker = database.predicate(database[id].module, name, database[id].arity)?;
+    (database[worker].definition, database[id].worker) = (Definition::Import(id), Some(worker));
+    database.discard_code(id);
+    Ok(true)
+}
+
+/// The state is whether the table is new, or `attributed` for a call that no table can stand for.
+fn table(machine: &mut Machine, &[call, template, table, state, ..]: &Arguments) -> Outcome<bool> {
+    let bags = machine.bags.len();
+    let (tables, heap) = machine.extension_and_heap::<Tables>();
+    let variables: Vec<Cell> = heap.variables(call).into_iter().collect();
+    if variables.iter().any(|variable| variable.tag() == Tag::Attributed) {
+        let attributed = heap.atom("attributed");
+        return Ok(heap.unify(state, attributed));
+    }
+    let (number, is_new) =
+        heap.with_copy(&[call], Attributes::Drop, |_, copy| tables.find_or_start(copy, bags));
+    let own = if let [only] = variables[..] { only } else { heap.callable(Atom::CALL, &variables) };
+    Ok(heap.unify(template, own)
+        && heap.unify(table, Cell::count(number))
+        && heap.unify(state, Cell::boolean(is_new)))
+}
+
+fn unify_copy(heap: &mut Heap, term: Cell, copy: &[Cell]) -> bool {
+    let loaded = heap.load(copy);
+    heap.unify(term, loaded)
+}
+
+fn unify_answer(
+    machine: &mut Machine,
+    table: usize,
+    index: usize,
+    template: Cell,
+    value: Cell,
+) -> bool {
+    let (tables, heap) = machine.extension_and_heap::<Tables>();
+    tables.get(table).is_some_and(|table| {
+        table.answers.get_index(index).is_some_and(|answer| unify_copy(heap, template, answer))
+            && table.values.get(index).is_none_or(|best| unify_copy(heap, value, best))
+    })
+}
+
+fn add_answer(
+    machine: &mut Machine,
+    table: Cell,
+    template: Cell,
+    value: Option<Box<[Cell]>>,
+) -> Outcome<bool> {
+    let (tables, heap) = machine.extension_and_heap::<Tables>();
+    let table = heap.expect_natural(table)?;
+    heap.with_copy(&[template], Attributes::Keep, |_, answer| {
+        tables.add_answer(table, answer, value)
+    });
+    Ok(true)
+}
+
+fn best_value(machine: &mut Machine, &[table, template, value, ..]: &Arguments) -> Outcome<bool> {
+    let (tables, heap) = machine.extension_and_heap::<Tables>();
+    let Some(table) = tables.get(heap.expect_natural(table)?) else { return Ok(false) };
+    let index = heap
+        .with_copy(&[template], Attributes::Keep, |_, answer| table.answers.get_index_of(answer));
+    Ok(index
+        .and_then(|index| table.values.get(index))
+        .is_some_and(|best| unify_copy(heap, value, best)))
+}
+
+/// A call cannot wait for answers inside `findall/3`, which needs them all now.
+fn suspend(machine: &mut Machine, code: &Code) -> Outcome<Address> {
+    let (table, call) = (machine.heap.expect_natural(machine.registers[0])?, machine.registers[1]);
+    let is_in_findall = machine.bags.len() > machine.extension::<Tables>().bags_outside();
+    let continuation =
+        Continuation::capture(machine, code, machine.registers[2]).filter(|_| !is_in_findall);
+    let continuation =
+        continuation.ok_or_else(|| Exception::permission("wait_for", "incomplete_table", call))?;
+    machine.extension::<Tables>().add_consumer(table, continuation);
+    Ok(address::FAIL)
+}
+
+/// Succeeds if there is no consumer to resume, and otherwise fails once it has run one.
+fn resume(machine: &mut Machine, code: &Code) -> Outcome<Address> {
+    let leader = machine.heap.expect_natural(machine.registers[0])?;
+    let Some((continuation, table, index)) = machine.extension::<Tables>().next_work(leader) else {
+        return Ok(machine.continuation);
+    };
+    let waiting = continuation.resume(machine, code);
+    let succeeded = machine
+        .heap
+        .arguments(waiting, Atom::MINUS)
+        .is_some_and(|[template, value]| unify_answer(machine, table, index, template, value));
+    Ok(machine.proceed_if(succeeded))
+}
