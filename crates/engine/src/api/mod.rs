@@ -2,6 +2,7 @@
 
 mod answer;
 mod answers;
+mod check;
 mod convert;
 mod engine;
 mod error;

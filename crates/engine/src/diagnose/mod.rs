@@ -1,5 +1,9 @@
 //! Puts what went wrong into words, and finds where in the program it was.
 
+mod written;
+
+pub(crate) use written::Written;
+
 use crate::compile::Code;
 use crate::machine::{Machine, Report, Trace};
 use crate::source::{Diagnostic, Location, Position, Severity, SourceText};
@@ -83,4 +87,19 @@ fn show(machine: &mut Machine, term: &Stored) -> String {
         let term = heap.load(&term.0);
         write_term(heap, &machine.database.operators, term, &options).unwrap_or_default()
     })
+}
+
+/// Completes what loading a program for inspection has `found`.
+pub(crate) fn check(
+    _: &mut Machine,
+    _before: &crate::source::Sources,
+    _directives: &[(Position, crate::database::ModuleId)],
+    found: Vec<Diagnostic>,
+) -> Vec<Diagnostic> {
+    found
+}
+
+/// The doubtful places that a query reaches.
+pub(crate) fn hints(_: &mut Machine, _query: &SourceText) -> Vec<Diagnostic> {
+    Vec::new()
 }

@@ -4,6 +4,7 @@
 //! directive or an expansion, is handed to the loop in `library/load.pl`.
 
 mod files;
+mod inspection;
 mod library;
 mod primitives;
 mod reader;
@@ -50,6 +51,8 @@ pub(crate) struct Loader {
     pub(crate) entry_point: Option<Stored>,
     /// How many errors have been reported while loading.
     pub(crate) errors: usize,
+    /// Set when the program is only being looked at.
+    pub(crate) inspection: Option<inspection::Inspection>,
 }
 
 impl Extension for Loader {
@@ -58,6 +61,7 @@ impl Extension for Loader {
             loads: Vec::new(),
             entry_point: self.entry_point.clone(),
             errors: self.errors,
+            inspection: None,
         }))
     }
 

@@ -76,7 +76,8 @@ impl Machine {
         );
         let (mut parser, mut reading) =
             (Parser::new(&text, cursor.offset as usize, self.heap.dialect), Reading::default());
-        let (top, mut expands) = (self.heap.top(), self.has_expansions());
+        let is_inspecting = self.extension::<Loader>().inspection.is_some();
+        let (top, mut expands) = (self.heap.top(), !is_inspecting && self.has_expansions());
         let action = loop {
             let tree = match parser.next_clause(&operators) {
                 Ok(Some(tree)) => tree,
@@ -93,6 +94,9 @@ impl Machine {
             let last = load.last;
             match self.heap.parts(term).map(|(name, parts)| (name, parts.len(), parts.start)) {
                 Some((Atom::END_OF_FILE, 0, _)) => return Ok(self.end_text(load, cursor.source)),
+                Some((Atom::NECK | Atom::QUERY, 1, goal)) if is_inspecting => {
+                    break Action::Run(self.declarations_in(load, self.heap.at(goal)));
+                }
                 Some((Atom::NECK | Atom::QUERY, 1, _)) if expands && !load.is_skipping => {
                     break Action::Expand(term);
                 }
@@ -100,11 +104,15 @@ impl Machine {
                     break Action::Run(self.heap.cells[goal]);
                 }
                 _ if load.is_skipping => {}
+                Some((Atom::MATCHES, 2, _)) if is_inspecting => {
+                    let rule = self.plain_rule(term);
+                    self.add_or_report(load, rule)?;
+                }
                 Some((Atom::MATCHES, 2, _)) => break Action::Expand(term),
                 _ if expands => break Action::Expand(term),
                 _ => self.add_or_report(load, term)?,
             }
-            expands = load.last != last && self.has_expansions();
+            expands = load.last != last && !is_inspecting && self.has_expansions();
             self.heap.cells.truncate(top);
             self.heap.meter.fuel -= 4;
             if self.heap.meter.fuel < 0 {
@@ -115,7 +123,7 @@ impl Machine {
         Ok(action)
     }
 
-    fn has_expansions(&self) -> bool {
+    pub(crate) fn has_expansions(&self) -> bool {
         let hooks =
             [const { Atom::known("term_expansion") }, const { Atom::known("goal_expansion") }];
         let has_clauses = |id: PredicateId| {
