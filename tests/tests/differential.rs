@@ -3,13 +3,13 @@
 use prolog_rs_engine::{Engine, Limits, Source, TermView};
 use prolog_rs_tests::repository;
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
+use std::{fs, thread};
 
 /// A line for each goal in `file`, as the driver writes it.
 fn results(file: &Path) -> String {
-    let limits = Limits::new().time(Duration::from_secs(120)).memory(1 << 28);
+    let limits = Limits::new().time(Duration::from_secs(600)).memory(1 << 28);
     let mut engine = Engine::builder().allow_all().limits(limits).build();
     let driver = Source::file(file.with_file_name("driver.pl")).expect("there is a driver");
     engine.consult(driver).expect("the driver loads");
@@ -29,9 +29,11 @@ fn results_are_those_of_swi_prolog_but_for_the_listed_differences() {
     let listed: BTreeSet<_> = listed.lines().filter(|line| line.contains("  ==>  ")).collect();
     let (mut unused, mut problems, mut goals) = (listed.clone(), Vec::new(), 0);
     let files = fs::read_dir(&folder).expect("there are goals").flatten().map(|entry| entry.path());
-    for file in files.filter(|file| file.extension().is_some_and(|suffix| suffix == "txt")) {
+    let files = files.filter(|file| file.extension().is_some_and(|suffix| suffix == "txt"));
+    let runs: Vec<_> = files.map(|file| thread::spawn(move || (results(&file), file))).collect();
+    for run in runs {
+        let (ours, file) = run.join().expect("the driver ends");
         let theirs = fs::read_to_string(file.with_extension("expected")).expect("it is recorded");
-        let ours = results(&file);
         assert_eq!(ours.lines().count(), theirs.lines().count(), "record {file:?} again");
         goals += ours.lines().count();
         for (ours, theirs) in ours.lines().zip(theirs.lines()).filter(|(a, b)| a != b) {

@@ -36,6 +36,16 @@ fn the_last_part_leaves_no_choice_point() {
 }
 
 #[test]
+fn a_long_text_that_is_not_ascii_is_indexed_in_any_order() {
+    let program = "agree :-
+        findall(C, ( between(1, 200, I), C is 40 + I * I mod 3000 ), Codes), atom_codes(A, Codes),
+        forall(( member(I, [150, 151, 70, 200, 200, 199, 3, 100]), nth1(I, Codes, C) ),
+               ( string_code(I, A, C), B is I - 1, sub_atom(A, B, 1, _, S), char_code(S, C) )),
+        \\+ string_code(202, A, _).";
+    check(program, &[("agree", "true")]);
+}
+
+#[test]
 fn huge_counts_in_a_format_run_out_of_memory() {
     for directive in ["c", "d", "f", "e", "n", "|", "+"] {
         let goal = format!("format(atom(_), '~99999999999999999999{directive}', [97])");

@@ -4,8 +4,9 @@
 //! same in any text. It looks one answer ahead, so that the last leaves no choice point.
 
 use super::atoms::{check_atom, interned, strict_text};
-use crate::machine::{Arguments, Builtin, Machine};
+use crate::machine::{Arguments, Builtin, Extension, Machine};
 use crate::term::{Atom, Cell, Heap, Outcome};
+use std::sync::Arc;
 
 pub(super) static SUBSTRINGS: &[Builtin] = &[
     Builtin::new("$first_part(+Text, ?Before, ?Length, ?After, ?Part, +Type, -Span)", "", first),
@@ -50,6 +51,39 @@ fn advance(heap: &mut Heap, atom: Atom, from: Place, count: usize) -> Option<Pla
     }
     heap.meter.spend(count);
     Some(Place { characters, bytes: text.len() - rest.as_str().len() })
+}
+
+/// The place last looked up in a long text that is not ASCII. A program that walks such a text by
+/// index, in either direction, then pays only for each step.
+#[derive(Default)]
+struct Bookmark(Arc<str>, Place);
+
+impl Extension for Bookmark {
+    fn end_query(&mut self) {
+        *self = Self::default();
+    }
+}
+
+/// The place after the first `count` characters, if the text is that long.
+#[inline]
+fn locate(machine: &mut Machine, atom: Atom, count: usize) -> Option<Place> {
+    let atoms = &machine.heap.atoms;
+    if count < 64 || atoms.characters(atom) == atoms.text(atom).len() {
+        return advance(&mut machine.heap, atom, Place::default(), count);
+    }
+    let text = atoms.shared_text(atom);
+    let (bookmark, heap) = machine.extension_and_heap::<Bookmark>();
+    let from = if Arc::ptr_eq(&bookmark.0, &text) { bookmark.1 } else { Place::default() };
+    let distance = count.abs_diff(from.characters);
+    let place = if count >= from.characters {
+        advance(heap, atom, from, distance)?
+    } else {
+        heap.meter.spend(distance);
+        let (bytes, _) = text[..from.bytes].char_indices().nth_back(distance - 1)?;
+        Place { characters: count, bytes }
+    };
+    *bookmark = Bookmark(text, place);
+    Some(place)
 }
 
 impl Wanted {
@@ -173,7 +207,8 @@ fn first(machine: &mut Machine, arguments: &Arguments) -> Outcome<bool> {
         }
         (before, ..) => before.or(Some(0)),
     };
-    let start = before.and_then(|before| advance(heap, text, Place::default(), before));
+    let start = before.and_then(|before| locate(machine, text, before));
+    let heap = &mut machine.heap;
     let Some(span) = start.and_then(|start| wanted.starting(heap, text, start)) else {
         return Ok(false);
     };
@@ -202,7 +237,8 @@ fn string_code(machine: &mut Machine, &[index, text, code, ..]: &Arguments) -> O
     let heap = &mut machine.heap;
     let text = strict_text(heap, text)?;
     let before = heap.expect_natural(index)?.checked_sub(1);
-    let place = before.and_then(|before| advance(heap, text, Place::default(), before));
+    let place = before.and_then(|before| locate(machine, text, before));
+    let heap = &mut machine.heap;
     let character = place.and_then(|place| heap.atoms.text(text)[place.bytes..].chars().next());
     Ok(character.is_some_and(|character| heap.unify(code, Cell::count(character as usize))))
 }
