@@ -1,5 +1,9 @@
 //! What the tests share: Prolog in, text out.
 
+mod random;
+
+pub use random::{Random, seeds};
+
 use prolog_rs_engine::{Engine, TermView};
 use std::path::{Path, PathBuf};
 use std::process::Command;
