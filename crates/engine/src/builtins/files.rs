@@ -110,6 +110,7 @@ fn change(
 }
 
 fn rename_file(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Outcome<bool> {
+    entry(machine, old)?;
     let new = entry(machine, new)?;
     // Moving a file could otherwise make readable what was only writable.
     let name = machine.heap.text(old)?;
