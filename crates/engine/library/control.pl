@@ -61,11 +61,11 @@ longer([_|Tail], Count, Length) :- Next is Count + 1, longer(Tail, Next, Length)
 %! arg(?N, +Term, ?Argument)
 %  Argument is the Nth argument of a compound term, from 1.
 arg(N, Term, Argument) :-
-    (   var(N), compound(Term), \+ '$is_iso'
-    ->  compound_name_arity(Term, _, Arity), between(1, Arity, N)
-    ;   true
-    ),
-    '$arg'(N, Term, Argument).
+    (   nonvar(N) -> '$arg'(N, Term, Argument)
+    ;   compound(Term), \+ '$is_iso'
+    ->  compound_name_arity(Term, _, Arity), between(1, Arity, N), '$arg'(N, Term, Argument)
+    ;   '$arg'(N, Term, Argument)
+    ).
 
 %! phrase(:Body, ?List)
 %! phrase(:Body, ?List, ?Rest)

@@ -2,6 +2,7 @@
 
 mod exact;
 mod functions;
+mod linear;
 mod operation;
 mod random;
 mod real;
@@ -50,11 +51,15 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The order of the values of two dereferenced expressions.
     pub(crate) fn compare(
         &mut self,
         left: Cell,
         right: Cell,
     ) -> Outcome<Option<std::cmp::Ordering>> {
+        if let Some(order) = self.heap.compare_in_place(left, right) {
+            return Ok(Some(order));
+        }
         Ok(self.evaluate(left)?.compare(&self.evaluate(right)?))
     }
 

@@ -145,7 +145,7 @@ fn assert(
 }
 
 /// The predicate that a head names in its own module, and the head without the module.
-#[inline]
+#[inline(always)]
 pub(crate) fn named_by(
     machine: &mut Machine,
     head: Cell,

@@ -1,8 +1,8 @@
 //! Sorting by the standard order of terms. Every sort is stable.
 
+use crate::database::key_of;
 use crate::machine::{Arguments, Builtin, Machine};
 use crate::term::{Atom, Cell, Exception, Heap, Outcome, View};
-use std::cmp::Ordering;
 
 pub(super) static SORTING: &[Builtin] = &[
     Builtin::new(
@@ -106,46 +106,74 @@ fn sort(
 ) -> Outcome<bool> {
     let items = heap.expect_list(list)?;
     heap.expect_list_result(sorted)?;
-    heap.reserve(items.len() * 4)?;
+    heap.reserve(items.len() * 6)?;
     let mut entries = Vec::with_capacity(items.len());
     for item in items {
-        let key = key(heap, item)?;
-        entries.push((key, item));
+        entries.push(Entry { lead: 0, key: key(heap, item)?, item });
     }
-    let directed = |found: Ordering| if order.is_descending { found.reverse() } else { found };
-    if entries.len() < 1 << 17 && entries.iter().all(|(key, _)| key.as_small().is_some()) {
+    let is_settled_by_leads =
+        find_leads(heap, &mut entries, order.is_descending) && entries.len() < 1 << 17;
+    if is_settled_by_leads {
         heap.meter.spend(entries.len() * 8);
-        entries.sort_by(|a, b| directed((a.0.0 as i64).cmp(&(b.0.0 as i64))));
+        entries.sort_by_key(|entry| entry.lead);
     } else {
         entries = merge_sort(entries, |a, b| {
             heap.meter.charge(1)?;
-            Ok(directed(heap.compare(a, b)).is_le())
+            let (first, second) = if order.is_descending { (b, a) } else { (a, b) };
+            Ok(a.lead.cmp(&b.lead).then_with(|| heap.compare(first.key, second.key)).is_le())
         })?;
     }
     if order.is_unique {
-        entries.dedup_by(|a, b| heap.identical(a.0, b.0));
+        entries.dedup_by(|a, b| a.lead == b.lead && heap.identical(a.key, b.key));
     }
-    let result = heap.list_ending(entries.iter().map(|(_, item)| *item), Cell::NIL);
+    let result = heap.list_ending(entries.iter().map(|entry| entry.item), Cell::NIL);
     Ok(heap.unify(sorted, result))
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Entries whose leads differ are in the order of their leads.
+    lead: i64,
+    key: Cell,
+    item: Cell,
+}
+
+/// Most lists hold keys of one shape that start with an integer, such as `N` or `N-Item`. If so,
+/// that integer becomes the lead. Returns whether it is the whole key.
+fn find_leads(heap: &Heap, entries: &mut [Entry], is_descending: bool) -> bool {
+    let shape = |key: Cell| key_of(&heap.cells, key).filter(|_| key.is_compound());
+    let common = entries.first().and_then(|first| shape(first.key));
+    let lead = |key: Cell| match heap.view(key) {
+        View::Compound(_, mut arguments) if shape(key) == common => {
+            heap.at(arguments.next()?).as_small()
+        }
+        _ => key.as_small().filter(|_| common.is_none()),
+    };
+    let is_uniform = entries.iter().all(|entry| lead(entry.key).is_some());
+    for entry in entries.iter_mut().filter(|_| is_uniform) {
+        entry.lead = lead(entry.key).unwrap_or(0) * if is_descending { -1 } else { 1 };
+    }
+    is_uniform && common.is_none()
 }
 
 /// The standard library's sort cannot be stopped at a limit, and may panic on cyclic terms, which
 /// have no total order.
 fn merge_sort(
-    mut from: Vec<(Cell, Cell)>,
-    mut in_order: impl FnMut(Cell, Cell) -> Outcome<bool>,
-) -> Outcome<Vec<(Cell, Cell)>> {
+    mut from: Vec<Entry>,
+    mut in_order: impl FnMut(&Entry, &Entry) -> Outcome<bool>,
+) -> Outcome<Vec<Entry>> {
     let (mut to, mut width) = (Vec::with_capacity(from.len()), 1);
     while width < from.len() {
         to.clear();
         for run in from.chunks(2 * width) {
             let (mut left, mut right) = run.split_at(width.min(run.len()));
             let is_sorted =
-                width > 4 && !right.is_empty() && in_order(left[width - 1].0, right[0].0)?;
+                width > 4 && !right.is_empty() && in_order(&left[width - 1], &right[0])?;
             while !is_sorted && let ([a, ..], [b, ..]) = (left, right) {
-                let side = if in_order(a.0, b.0)? { &mut left } else { &mut right };
-                to.push(side[0]);
-                *side = &side[1..];
+                let takes_left = in_order(a, b)?;
+                to.push(if takes_left { *a } else { *b });
+                (left, right) =
+                    (&left[usize::from(takes_left)..], &right[usize::from(!takes_left)..]);
             }
             to.extend(left.iter().chain(right));
         }

@@ -6,6 +6,7 @@
 //! a live variable stays where it is.
 
 use super::code::Live;
+use super::fuse::fuse;
 use super::goal::Callee;
 use super::instruction::SCRATCH;
 use super::liveness::Liveness;
@@ -41,6 +42,8 @@ struct Allocation<'a> {
     state: State,
     frames: Vec<Frame>,
     labels: Vec<(Option<State>, Address)>,
+    /// The index of the last instruction that has a label.
+    last_label: usize,
     instructions: Vec<Instruction>,
     notes: Vec<Note>,
 }
@@ -60,6 +63,7 @@ pub(super) fn allocate(steps: &Steps, arity: usize) -> Allocated<(Vec<Instructio
         state: State { homes: (0..arity).map(argument).collect(), frame: None },
         frames: Vec::new(),
         labels: (0..steps.labels).map(|label| (None, label)).collect(),
+        last_label: 0,
         instructions: Vec::new(),
         notes: Vec::new(),
     };
@@ -108,6 +112,15 @@ impl<'a> Allocation<'a> {
     }
 
     fn emit_noted(&mut self, instruction: Instruction, note: Note) {
+        let is_target = self.last_label == self.instructions.len();
+        if let Some(last) = self.instructions.last_mut().filter(|_| !is_target)
+            && let Some(fused) = fuse(last, &instruction)
+        {
+            *last = fused;
+            // The site of a call is what an error is traced to.
+            self.notes.last_mut().into_iter().for_each(|first| first.site = note.site);
+            return;
+        }
         self.instructions.push(instruction);
         self.notes.push(note);
     }
@@ -172,6 +185,7 @@ impl<'a> Allocation<'a> {
                 .iter()
                 .filter_map(|home| Some((home.register?, Value::Variable(home.variable))))
                 .collect(),
+            false,
         );
         Ok(())
     }
@@ -183,6 +197,9 @@ impl<'a> Allocation<'a> {
         }
         let (state, address) = &mut self.labels[label as usize];
         *address = address::FIRST + self.instructions.len() as Address;
+        if state.is_some() {
+            self.last_label = self.instructions.len();
+        }
         Ok(state.take().map(|state| self.state = state).is_some())
     }
 
@@ -309,10 +326,7 @@ impl<'a> Allocation<'a> {
         let mut batches = Transfers::batches(&pairs);
         if is_new {
             self.emit_noted(
-                Instruction::Allocate {
-                    size: 0,
-                    saves: batches.next().unwrap_or(Transfers::new(&[])),
-                },
+                Instruction::Allocate { size: 0, saves: batches.next().unwrap_or_default() },
                 note.clone(),
             );
         }
@@ -321,11 +335,11 @@ impl<'a> Allocation<'a> {
     }
 
     /// Puts values in registers, as if all at once. The state is out of date afterwards.
-    fn fill(&mut self, targets: Vec<(Register, Value)>) {
+    fn fill(&mut self, targets: Vec<(Register, Value)>, loads_last: bool) {
         let (mut waiting, mut loads, mut constants) = (Vec::new(), Vec::new(), Vec::new());
         for (to, value) in targets {
             match value {
-                Value::Constant(value) => constants.push(Instruction::PutConstant { to, value }),
+                Value::Constant(value) => constants.push((to, value)),
                 Value::Variable(variable) => {
                     match self.state.home(variable).map(|home| (home.register, home.slot)) {
                         Some((Some(from), _)) if from != to => waiting.push((to, from)),
@@ -348,10 +362,38 @@ impl<'a> Allocation<'a> {
                 }
             }
         }
-        let transfers = Transfers::batches(&moves)
-            .map(Instruction::Move)
-            .chain(Transfers::batches(&loads).map(Instruction::Load));
-        transfers.chain(constants).for_each(|instruction| self.emit(instruction));
+        // Each may be fused with a call, and so needs a true note of what is in the registers.
+        let mut filled = Vec::new();
+        let mut emit = |this: &mut Self, instruction, more: &[(Register, u8)]| {
+            let registers = this
+                .state
+                .homes
+                .iter()
+                .filter_map(|home| home.register)
+                .chain(filled.iter().copied());
+            this.emit_noted(instruction, Note { registers: Live::of(registers), ..this.note() });
+            filled.extend(more.iter().map(|pair| pair.0));
+        };
+        // What overwrites nothing that is still needed goes first, which leaves the moves for the call.
+        let is_free = |to: Register| moves.iter().all(|&(_, from)| from != to);
+        let (early, late): (Vec<_>, Vec<_>) =
+            constants.into_iter().partition(|&(to, _)| is_free(to));
+        let loads_first = loads.iter().all(|&(to, _)| is_free(to)) && !loads_last;
+        early
+            .into_iter()
+            .for_each(|(to, value)| emit(self, Instruction::PutConstant { to, value }, &[(to, 0)]));
+        let mut transfers = [
+            (&moves, Instruction::Move as fn(Transfers) -> Instruction),
+            (&loads, Instruction::Load),
+        ];
+        transfers.rotate_left(loads_first.into());
+        for (pairs, make) in transfers {
+            pairs
+                .chunks(Transfers::MAX)
+                .for_each(|batch| emit(self, make(Transfers::new(batch)), batch));
+        }
+        late.into_iter()
+            .for_each(|(to, value)| emit(self, Instruction::PutConstant { to, value }, &[(to, 0)]));
     }
 
     fn call(&mut self, callee: Callee, arguments: &[Value], last: bool) -> Allocated {
@@ -359,15 +401,16 @@ impl<'a> Allocation<'a> {
         if !last {
             self.save(&live)?;
         }
-        self.fill((0..).zip(arguments.iter().copied()).collect());
+        self.fill((0..).zip(arguments.iter().copied()).collect(), last);
         self.state.homes.retain(|home| live.contains(&home.variable));
         self.state.homes.iter_mut().for_each(|home| home.register = None);
-        let framed = self.state.frame.is_some();
+        let (framed, moves) = (self.state.frame.is_some(), Transfers::default());
         let (callee, marks) = match callee {
             Callee::Predicate { id, marks } => (id, marks),
             Callee::Itself(id) if !last || framed => (id, false),
             Callee::Itself(_) => {
-                return self.emit_call(Instruction::Loop { start: address::LEAVE }, arguments);
+                return self
+                    .emit_call(Instruction::Loop { start: address::LEAVE, moves }, arguments);
             }
             Callee::Goal { module, marks } => {
                 return self.emit_call(
@@ -382,14 +425,12 @@ impl<'a> Allocation<'a> {
                 );
             }
         };
-        self.emit_call(
-            if last {
-                Instruction::Execute { marks, framed, callee }
-            } else {
-                Instruction::Call { marks, callee }
-            },
-            arguments,
-        )
+        let instruction = match (last, framed) {
+            (false, _) => Instruction::Call { marks, callee, moves },
+            (true, false) => Instruction::Execute { marks, callee, moves },
+            (true, true) => Instruction::LoadExecute { marks, callee, loads: moves },
+        };
+        self.emit_call(instruction, arguments)
     }
 
     fn emit_call(&mut self, instruction: Instruction, arguments: &[Value]) -> Allocated {
@@ -408,15 +449,20 @@ impl<'a> Allocation<'a> {
             }
         }
         let start = address::FIRST;
-        let again = match self.instructions.first() {
-            Some(&Instruction::SwitchOnList { term, head, tail, .. }) => {
-                Instruction::LoopOnList { term, head, tail, start }
-            }
-            _ => Instruction::Loop { start },
-        };
+        let entry = self.instructions.first().cloned();
         for instruction in &mut self.instructions {
-            match instruction {
-                Instruction::Loop { .. } => *instruction = again.clone(),
+            use Instruction::{GetListFreshFresh, Loop, LoopOnList, SwitchOnList};
+            match (&*instruction, &entry) {
+                (
+                    &Loop { moves, .. },
+                    &Some(
+                        SwitchOnList { term, head, tail, .. }
+                        | GetListFreshFresh { term, head, tail },
+                    ),
+                ) => {
+                    *instruction = LoopOnList { term, head, tail, moves, start };
+                }
+                (&Loop { moves, .. }, _) => *instruction = Loop { moves, start },
                 _ => instruction.addresses(|label| *label = self.labels[*label as usize].1),
             }
         }

@@ -31,7 +31,7 @@ pub(crate) enum Operand {
 pub(crate) struct Orders(pub(crate) u8);
 
 /// Copies to make in turn, each as a destination and a source.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Transfers {
     count: u8,
     pairs: [(u8, u8); Self::MAX],
@@ -140,16 +140,18 @@ pub(crate) enum Instruction {
 
     /// Attend, and run a deterministic built-in. All registers survive it.
     Builtin { count: u8, builtin: u16, arguments: [Register; 8] },
-    /// Attend, and call `callee` to return here. A call out of the program `marks` its site.
-    Call { marks: bool, callee: PredicateId },
-    /// Attend, pop the frame if there is one, and go to `callee`.
-    Execute { marks: bool, framed: bool, callee: PredicateId },
+    /// Attend, `Move`, and call `callee` to return here. A call out of the program `marks` its site.
+    Call { marks: bool, moves: Transfers, callee: PredicateId },
+    /// Attend, `Move`, and go to `callee`.
+    Execute { marks: bool, moves: Transfers, callee: PredicateId },
+    /// Attend, `Load`, pop the frame, and go to `callee`.
+    LoadExecute { marks: bool, loads: Transfers, callee: PredicateId },
     /// Attend, and call the goal in the first register with the `extra` arguments after it.
     CallGoal { extra: u8, marks: bool, last: bool, framed: bool, module: ModuleId },
-    /// Attend, and go back to the `start` of this predicate.
-    Loop { start: Address },
-    /// `Loop`, fused with the `SwitchOnList` at `start`.
-    LoopOnList { term: Register, head: Register, tail: Register, start: Address },
+    /// Attend, `Move`, and go back to the `start` of this predicate.
+    Loop { moves: Transfers, start: Address },
+    /// `Loop`, fused with the instruction at `start`, which takes a list pair apart.
+    LoopOnList { term: Register, head: Register, tail: Register, moves: Transfers, start: Address },
     /// Return.
     Proceed,
     /// Pop the frame and return.
@@ -160,6 +162,8 @@ pub(crate) enum Instruction {
     /// Attend, and push a choice point that restores the first `saved` registers. `level :=` the
     /// height of the choice stack before it.
     Try { saved: u8, level: Register, otherwise: Address },
+    /// `Try`, fused with a `GetValue`.
+    TryUnify { saved: u8, term: Register, other: Register, otherwise: Address },
     /// Attend, and start a stretch without calls that leaves alone what `otherwise` needs, so that
     /// failure can go there without a choice point.
     Guard { otherwise: Address },
@@ -220,8 +224,9 @@ impl Instruction {
             | Identical { otherwise: to, .. }
             | Type { otherwise: to, .. }
             | Try { otherwise: to, .. }
+            | TryUnify { otherwise: to, .. }
             | Guard { otherwise: to }
-            | Loop { start: to }
+            | Loop { start: to, .. }
             | LoopOnList { start: to, .. }
             | Jump { to } => visit(to),
             _ => {}
@@ -269,7 +274,7 @@ impl Orders {
 }
 
 impl Transfers {
-    pub(super) const MAX: usize = 10;
+    pub(super) const MAX: usize = 7;
 
     pub(super) fn batches(pairs: &[(u8, u8)]) -> impl Iterator<Item = Self> {
         pairs.chunks(Self::MAX).map(Self::new)

@@ -264,6 +264,10 @@ impl Lowering<'_> {
         Ok(Some(match (name, arguments.len(), Orders::named(name), test(name, arguments.len())) {
             ("!", 0, ..) => Kind::Cut,
             ("fail" | "false", 0, ..) => Kind::Fail,
+            ("arg", 3, ..) if self.heap.at(first).as_small().is_some() => {
+                let arguments = self.patterns(arguments, 0)?;
+                self.hidden(first, "$arg", arguments)?.kind
+            }
             ("$cut", 1, ..) => Kind::CutTo(self.pattern(first, 0)?),
             ("=", 2, ..) => Kind::Unify(self.pattern(first, 0)?, self.pattern(second, 0)?),
             ("is", 2, ..) => Kind::Is(self.pattern(first, 0)?, self.expression(second, 0)?),

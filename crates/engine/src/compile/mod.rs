@@ -3,7 +3,7 @@
 //! 1. `lower` reads each clause into goals and patterns, and expands the control constructs;
 //! 2. `select` builds the tests that choose among the clauses, and for each chosen clause
 //! 3. `flatten` lays its goals out as operations on any number of variables;
-//! 4. `allocate` gives those variables registers and frame slots.
+//! 4. `allocate` gives those variables registers and frame slots, and `fuse` joins instructions.
 //!
 //! The compiler takes clauses of ordinary size only, so it may recurse on their depth. A predicate
 //! with a larger clause, and a large table of facts, runs from the clause store.
@@ -11,6 +11,7 @@
 mod allocate;
 mod code;
 mod flatten;
+mod fuse;
 mod goal;
 mod instruction;
 mod liveness;

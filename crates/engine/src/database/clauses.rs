@@ -47,7 +47,7 @@ pub(crate) struct Cursor {
 
 /// The keys of a call's first arguments, which rule clauses out before any unification.
 pub(crate) struct Filter {
-    keys: [(usize, Cell); 6],
+    keys: [(u8, Cell); 4],
     count: usize,
 }
 
@@ -58,7 +58,7 @@ impl Filter {
         for (argument, &term) in arguments.iter().enumerate() {
             if let (Some(key), Some(slot)) = (key_of(heap, term), filter.keys.get_mut(filter.count))
             {
-                *slot = (argument, key);
+                *slot = (argument as u8, key);
                 filter.count += 1;
             }
         }
@@ -68,9 +68,15 @@ impl Filter {
     #[inline(always)]
     fn admits(&self, clause: &Clause) -> bool {
         let (cells, start) = (clause.cells(), clause.arguments().start);
-        self.keys[..self.count].iter().all(|&(argument, key)| {
-            key_of(cells, cells[start + argument]).is_none_or(|own| own == key)
-        })
+        for &(argument, key) in self.keys.iter().take(self.count) {
+            let own = cells[start + usize::from(argument)];
+            if own != key
+                && (own.is_immediate() || key_of(cells, own).is_some_and(|own| own != key))
+            {
+                return false;
+            }
+        }
+        true
     }
 }
 
@@ -197,7 +203,7 @@ impl Clauses {
     ///
     /// # Errors
     /// An index that should be built first.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn search(
         &self,
         heap: &[Cell],
@@ -205,12 +211,17 @@ impl Clauses {
         filter: &Filter,
     ) -> Result<Cursor, Focus> {
         let mut best = (0, Chain::default(), self.indexes[0].open);
-        let bound = filter.keys[..filter.count].iter().map(|&(argument, _)| argument);
+        if best.2.count <= FEW {
+            return Ok(Cursor {
+                index: 0,
+                keyed: 0,
+                open: best.2.first,
+                generation: self.generation,
+            });
+        }
+        let bound = filter.keys[..filter.count].iter().map(|&(argument, _)| usize::from(argument));
         let compound = bound.clone().filter(|&argument| arguments[argument].is_compound());
         for focus in bound.map(Focus::Surface).chain(compound.map(Focus::Depth)) {
-            if best.1.count + best.2.count <= FEW {
-                break;
-            }
             let Some(key) = focus.key(heap, arguments) else { continue };
             let (number, index) = self
                 .indexes
@@ -221,6 +232,9 @@ impl Clauses {
             let chain = index.chain(key);
             if chain.count + index.open.count < best.1.count + best.2.count {
                 best = (number, chain, index.open);
+            }
+            if best.1.count + best.2.count <= FEW {
+                break;
             }
         }
         Ok(Cursor {

@@ -90,6 +90,15 @@ impl Database {
         self.stored_bytes + predicates + self.sources.bytes
     }
 
+    /// See [`Shared::settle`].
+    pub(crate) fn settle(&mut self, steps: usize) {
+        self.modules.settle(steps);
+        self.module_names.settle(steps);
+        self.predicates.settle(steps);
+        self.predicate_names.settle(steps);
+    }
+
+    #[inline]
     pub(crate) fn module(&self, id: ModuleId) -> &Module {
         &self.modules[id.index()]
     }

@@ -1,14 +1,27 @@
-//! The arithmetic instructions. Each takes its own address and returns the next.
+//! The arithmetic instructions.
 //!
-//! Small integers are handled in the run loop, floats one call away, and all else by `arith`.
+//! Small integers and floats are handled in the run loop, and all else by `arith`.
 
 use super::Machine;
 use super::exception::Culprit;
+use super::run::{Step, next_or};
 use crate::arith::{Function, Operation};
 use crate::compile::{Address, Code, Orders, Register, address};
 use crate::term::{Cell, Number, Outcome};
 
 impl Machine {
+    /// The dereferenced contents of a register that probably holds a small integer.
+    #[inline(always)]
+    pub(super) fn operand(&self, register: Register) -> Cell {
+        let term = self.registers[register];
+        if term.0 & 1 == 0 { term } else { self.heap.resolve(term) }
+    }
+
+    #[inline(always)]
+    pub(super) fn operands(&self, left: Register, right: Register) -> [Cell; 2] {
+        [self.operand(left), self.operand(right)]
+    }
+
     #[inline(always)]
     pub(super) fn operate(
         &mut self,
@@ -16,9 +29,8 @@ impl Machine {
         at: Address,
         operation: Operation,
         to: Register,
-        left: Cell,
-        right: Cell,
-    ) -> Address {
+        [left, right]: [Cell; 2],
+    ) -> Step {
         if (left.0 | right.0) & 7 == 0 {
             // A small integer is its value times eight, so these overflow exactly when it would.
             let (a, b) = (left.0 as i64, right.0 as i64);
@@ -30,12 +42,31 @@ impl Machine {
             };
             if let Some(result) = result {
                 self.registers[to] = Cell(result as u64);
-                return at + 1;
+                return Step::Next;
             }
         } else if let Some((a, b)) = self.floats(left, right)
             && let Some(result) = operation.on_floats(a, b)
         {
             self.registers[to] = self.heap.float(result);
+            return Step::Next;
+        }
+        Step::Go(self.operate_any(code, at, operation, to, left, right))
+    }
+
+    #[inline(never)]
+    fn operate_any(
+        &mut self,
+        code: &Code,
+        at: Address,
+        operation: Operation,
+        to: Register,
+        left: Cell,
+        right: Cell,
+    ) -> Address {
+        if !self.must_attend()
+            && let Ok(Some(result)) = self.heap.operate_in_place(operation, left, right)
+        {
+            self.registers[to] = result;
             return at + 1;
         }
         self.apply(code, at, operation.function(), to, [left, right, right])
@@ -94,17 +125,17 @@ impl Machine {
         sides: [Cell; 2],
         otherwise: Address,
         unknown: Address,
-    ) -> Address {
+    ) -> Step {
         let [left, right] = sides;
         if (left.0 | right.0) & 7 != 0 {
-            return if unknown == address::LEAVE {
+            return Step::Go(if unknown == address::LEAVE {
                 self.compare_any(code, at, accept, left, right, otherwise)
             } else {
                 unknown
-            };
+            });
         }
         let (a, b) = (left.0 as i64, right.0 as i64);
-        if accept.0 >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1 { at + 1 } else { otherwise }
+        next_or(accept.0 >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1, otherwise)
     }
 
     #[inline(never)]

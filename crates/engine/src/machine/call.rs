@@ -6,7 +6,7 @@ use super::{Arguments, Exit, Machine, Purpose, Report};
 use crate::compile::{Address, Code, Register, address};
 use crate::database::{Definition, ModuleId, Predicate, PredicateId, Resolution, Unknown};
 use crate::source::Severity;
-use crate::term::{Atom, Cell, Exception, Outcome, Raised};
+use crate::term::{Atom, Cell, Exception, Outcome, Raised, Tag};
 
 impl Machine {
     /// Where a call of `callee` starts. `from` is the calling instruction, for errors.
@@ -132,13 +132,27 @@ impl Machine {
     }
 
     /// Takes the `Module:` prefixes off a term, as far as they name modules.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn strip_module(
         &mut self,
         term: Cell,
+        module: ModuleId,
+    ) -> Outcome<(ModuleId, Cell)> {
+        let term = self.heap.resolve(term);
+        if term.tag() == Tag::Structure
+            && self.heap.cells[term.address()] == Cell::functor(Atom::COLON, 2)
+        {
+            return self.strip_prefixes(term, module);
+        }
+        Ok((module, term))
+    }
+
+    fn strip_prefixes(
+        &mut self,
+        mut term: Cell,
         mut module: ModuleId,
     ) -> Outcome<(ModuleId, Cell)> {
-        let (mut term, mut count) = (self.heap.resolve(term), 0);
+        let mut count = 0;
         while let Some([prefix, inner]) = self.heap.arguments(term, Atom::COLON)
             && let Some(name) = prefix.as_atom()
         {
@@ -185,16 +199,22 @@ impl Machine {
             return self.load_whole_goal(extra, module, goal, is_control);
         }
         let registers = &mut self.registers.0;
-        match given {
-            0 => (0..extra).for_each(|index| registers[index & 255] = registers[(index + 1) & 255]),
-            1 => {}
-            _ => (1..=extra)
-                .rev()
-                .for_each(|index| registers[(index + given - 1) & 255] = registers[index & 255]),
+        // Four cells are cheaper to copy than fewer, and those beyond the arity mean nothing.
+        match (given, extra) {
+            (1, _) | (_, 0) => {}
+            (_, ..=4) => {
+                let moved = [registers[1], registers[2], registers[3], registers[4]];
+                registers[given..given + 4].copy_from_slice(&moved);
+            }
+            _ => registers.copy_within(1..=extra, given),
         }
-        arguments
-            .enumerate()
-            .for_each(|(index, address)| registers[index & 255] = self.heap.cells[address]);
+        match self.heap.cells[arguments] {
+            [] => {}
+            [a] => registers[0] = a,
+            [a, b] => [registers[0], registers[1]] = [a, b],
+            [a, b, c] => [registers[0], registers[1], registers[2]] = [a, b, c],
+            ref many => registers[..given].copy_from_slice(many),
+        }
         self.database.predicate(module, name, arity)
     }
 

@@ -87,15 +87,18 @@ impl Plan {
 
     fn slide(&self, cells: &mut Vec<Cell>) {
         let (mut top, mut raw) = (0, 0);
-        self.live.each(|address| {
-            let cell = cells[address];
-            (cells[top], raw) = if raw > 0 {
-                (cell, raw - 1)
-            } else {
-                (self.cell(cell), cell.box_length().unwrap_or(0))
-            };
-            top += 1;
-        });
+        self.live.each(
+            #[inline(always)]
+            |address| {
+                let cell = cells[address];
+                (cells[top], raw) = if raw > 0 {
+                    (cell, raw - 1)
+                } else {
+                    (self.cell(cell), cell.box_length().unwrap_or(0))
+                };
+                top += 1;
+            },
+        );
         cells.truncate(top);
     }
 }

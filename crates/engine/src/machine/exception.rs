@@ -150,6 +150,7 @@ impl Machine {
                 code.instructions[at as usize],
                 Instruction::Call { .. }
                     | Instruction::Execute { .. }
+                    | Instruction::LoadExecute { .. }
                     | Instruction::CallGoal { .. }
             );
             let in_own_frame =

@@ -10,7 +10,7 @@ use crate::term::{Bits, Cell, Exception, Outcome};
 use std::sync::Arc;
 
 const CELL: usize = size_of::<Cell>();
-/// The least growth between two collections of the heap, in cells, and of the rest, in bytes.
+/// The usual growth between two collections of the heap, in cells, and of the rest, in bytes.
 const HEAP_STEP: usize = 1 << 20;
 const TABLE_STEP: usize = 4 << 20;
 
@@ -24,8 +24,16 @@ pub(crate) struct Memory {
     /// The size of the open bags, in cells.
     pub(crate) bagged: usize,
     pub(crate) collections: usize,
+    /// The step count when the query began.
+    pub(super) steps_at_start: u64,
     /// The test mode: collect at every call and check the heap.
     pub(crate) is_stressed: bool,
+}
+
+/// How many cells to allow before the next collection. With little alive, a heap that fits in the
+/// cache beats a rare collection; with much, memory matters more than time.
+fn growth(live: usize) -> usize {
+    (live * 32).clamp(HEAP_STEP / 16, HEAP_STEP).max((live * 5).min(16 * HEAP_STEP)).max(live * 2)
 }
 
 impl Default for Memory {
@@ -36,6 +44,7 @@ impl Default for Memory {
             next_tables: TABLE_STEP,
             bagged: 0,
             collections: 0,
+            steps_at_start: 0,
             is_stressed: false,
         }
     }
@@ -101,6 +110,9 @@ impl Machine {
 
     /// Collects whatever is due, and enforces the limit. Call it only at a poll.
     pub(crate) fn manage_memory(&mut self, code: &mut Arc<Code>) -> Outcome<()> {
+        let steps = self.heap.meter.steps().saturating_sub(self.memory.steps_at_start) as usize;
+        self.heap.atoms.settle(steps);
+        self.database.settle(steps);
         let Memory { limit, is_stressed, .. } = self.memory;
         let is_over = self.memory_used(code) > limit;
         let tables_are_due =
@@ -112,8 +124,7 @@ impl Machine {
             self.collect_heap(code);
             self.memory.collections += 1;
             let live = self.heap.top() + self.stack_bytes() / CELL;
-            self.memory.next_heap =
-                self.heap.top() + self.heap.trail.len() + (live * 2).max(HEAP_STEP);
+            self.memory.next_heap = self.heap.top() + self.heap.trail.len() + growth(live);
             if tables_are_due || (is_stressed && self.memory.collections.is_multiple_of(64)) {
                 self.collect_code(code);
                 self.collect_atoms(code);

@@ -205,6 +205,7 @@ impl Machine {
         self.push_choice(address::EXHAUSTED, 0);
         self.extensions.iter_mut().for_each(|extension| extension.end_query());
         self.streams.end_query();
+        self.memory.steps_at_start = self.heap.meter.steps();
         self.release_memory();
     }
 

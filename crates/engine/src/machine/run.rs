@@ -3,162 +3,135 @@
 use super::exception::Culprit;
 use super::{Exit, Machine};
 use crate::arith::Operation;
-use crate::compile::{Address, Code, Instruction, Register, address};
+use crate::compile::{Address, Code, Instruction, Register, Transfers, address};
 use crate::term::{Cell, Tag};
 
+/// What follows an instruction.
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Next,
+    Go(Address),
+    Backtrack,
+}
+
+use Step::{Backtrack, Go, Next};
+
+#[inline(always)]
+fn next_if(succeeded: bool) -> Step {
+    if succeeded { Next } else { Backtrack }
+}
+
+#[inline(always)]
+pub(super) fn next_or(holds: bool, otherwise: Address) -> Step {
+    if holds { Next } else { Go(otherwise) }
+}
+
 impl Machine {
-    /// Runs from `at` until the driver is needed.
-    pub(crate) fn run(&mut self, code: &Code, mut at: Address) -> Exit {
+    /// Runs from `start` until the driver is needed.
+    pub(crate) fn run(&mut self, code: &Code, start: Address) -> Exit {
         use Instruction::*;
         let instructions = &code.instructions[..];
+        let mut position = start as usize;
         loop {
-            let next = at + 1;
-            let go_on_if = |holds: bool, otherwise: Address| if holds { next } else { otherwise };
-            // Each arm gives the address to go on at, or `None` to backtrack.
-            let step = match instructions[at as usize] {
+            let at = position as Address;
+            let step = match instructions[position] {
                 GetConstant { term, value } => {
-                    self.get_constant(self.registers[term], value).then_some(next)
+                    next_if(self.get_constant(self.registers[term], value))
                 }
                 GetValue { term, other } => {
-                    self.heap.unify(self.registers[term], self.registers[other]).then_some(next)
+                    next_if(self.heap.unify(self.registers[term], self.registers[other]))
                 }
                 GetListFreshFresh { term, head, tail } => {
-                    self.get_list::<true, true>(term, head, tail).then_some(next)
+                    next_if(self.get_list::<true, true>(term, head, tail))
                 }
                 GetListFreshValue { term, head, tail } => {
-                    self.get_list::<true, false>(term, head, tail).then_some(next)
+                    next_if(self.get_list::<true, false>(term, head, tail))
                 }
                 GetListValueFresh { term, head, tail } => {
-                    self.get_list::<false, true>(term, head, tail).then_some(next)
+                    next_if(self.get_list::<false, true>(term, head, tail))
                 }
                 GetListValueValue { term, head, tail } => {
-                    self.get_list::<false, false>(term, head, tail).then_some(next)
+                    next_if(self.get_list::<false, false>(term, head, tail))
                 }
                 GetStructure { term, name, ref operands } => {
-                    self.get_structure(term, name, operands).then_some(next)
+                    next_if(self.get_structure(term, name, operands))
                 }
 
-                PutVariable { to } => self.set(to, next, |this| this.heap.variable()),
-                PutConstant { to, value } => self.set(to, next, |_| value),
-                PutFloat { to, value } => self.set(to, next, |this| this.heap.float(value)),
-                PutList { to, head, tail } => self.set(to, next, |this| {
-                    this.heap.pair(this.registers[head], this.registers[tail])
-                }),
+                PutVariable { to } => self.set(to, |this| this.heap.variable()),
+                PutConstant { to, value } => self.set(to, |_| value),
+                PutFloat { to, value } => self.set(to, |this| this.heap.float(value)),
+                PutList { to, head, tail } => {
+                    self.set(to, |this| this.heap.pair(this.registers[head], this.registers[tail]))
+                }
                 PutStructure { to, name, ref operands } => {
-                    self.set(to, next, |this| this.put_structure(name, operands))
+                    self.set(to, |this| this.put_structure(name, operands))
                 }
-                PutTerm { to, ref term } => self.set(to, next, |this| this.heap.load(&term.0)),
+                PutTerm { to, ref term } => self.set(to, |this| this.heap.load(&term.0)),
 
-                Move(ref moves) => {
-                    moves.each(|to, from| self.registers[to] = self.registers[from]);
-                    Some(next)
-                }
-                Load(ref loads) => {
-                    loads.each(|to, slot| self.registers[to] = *self.slot(slot));
-                    Some(next)
-                }
-                Save(ref saves) => {
-                    saves.each(|slot, from| *self.slot(slot) = self.registers[from]);
-                    Some(next)
-                }
+                Move(ref moves) => self.move_all(moves),
+                Load(ref loads) => self.load_all(loads),
+                Save(ref saves) => self.save_all(saves),
                 Allocate { size, ref saves } => {
                     self.push_frame(size.into());
-                    saves.each(|slot, from| *self.slot(slot) = self.registers[from]);
-                    Some(next)
+                    self.save_all(saves)
                 }
 
                 SwitchOnList { term, head, tail, unbound, otherwise } => {
-                    Some(match self.value(term) {
-                        pair if pair.tag() == Tag::List => {
-                            self.take_pair(pair, head, tail);
-                            next
-                        }
-                        other if other.is_variable() => unbound,
-                        _ => otherwise,
-                    })
+                    match self.take_list(term, head, tail) {
+                        Ok(()) => Next,
+                        Err(other) => Go(if other.is_variable() { unbound } else { otherwise }),
+                    }
                 }
-                SwitchOnKey { term, key, unbound, otherwise } => Some(match self.key(term) {
-                    found if found == key => next,
-                    found if found.is_variable() => unbound,
-                    _ => otherwise,
-                }),
-                Switch { term, ref cases, unbound, otherwise } => Some(match self.key(term) {
-                    found if found.is_variable() => unbound,
-                    found => cases.get(found).unwrap_or(otherwise),
-                }),
-                Unpack { term, ref arguments } => {
-                    let first = self.registers[term].address() + 1;
-                    arguments.each(|to, number| {
-                        self.registers[to] = self.heap.cells[first + usize::from(number)]
-                    });
-                    Some(next)
-                }
+                SwitchOnKey { term, key, unbound, otherwise } => match self.key(term) {
+                    found if found == key => Next,
+                    found => Go(if found.is_variable() { unbound } else { otherwise }),
+                },
+                Switch { term, ref cases, unbound, otherwise } => match self.key(term) {
+                    found if found.is_variable() => Go(unbound),
+                    found => Go(cases.get(found).unwrap_or(otherwise)),
+                },
+                Unpack { term, ref arguments } => self.unpack(term, arguments),
 
-                Add { to, left, right } => Some(self.operate(
-                    code,
-                    at,
-                    Operation::Add,
-                    to,
-                    self.value(left),
-                    self.value(right),
-                )),
-                Subtract { to, left, right } => Some(self.operate(
-                    code,
-                    at,
-                    Operation::Subtract,
-                    to,
-                    self.value(left),
-                    self.value(right),
-                )),
-                Multiply { to, left, right } => Some(self.operate(
-                    code,
-                    at,
-                    Operation::Multiply,
-                    to,
-                    self.value(left),
-                    self.value(right),
-                )),
+                Add { to, left, right } => {
+                    self.operate(code, at, Operation::Add, to, self.operands(left, right))
+                }
+                Subtract { to, left, right } => {
+                    self.operate(code, at, Operation::Subtract, to, self.operands(left, right))
+                }
+                Multiply { to, left, right } => {
+                    self.operate(code, at, Operation::Multiply, to, self.operands(left, right))
+                }
                 AddConstant { to, left, right } => {
-                    Some(self.operate(code, at, Operation::Add, to, self.value(left), right))
+                    self.operate(code, at, Operation::Add, to, [self.operand(left), right])
                 }
                 Operate { operation, to, left, right } => {
-                    Some(self.operate(code, at, operation, to, self.value(left), self.value(right)))
+                    self.operate(code, at, operation, to, self.operands(left, right))
                 }
                 OperateConstant { operation, to, left, right } => {
-                    Some(self.operate(code, at, operation, to, self.value(left), right))
+                    self.operate(code, at, operation, to, [self.operand(left), right])
                 }
-                Apply { to, arguments, function } => Some(self.apply(
+                Apply { to, arguments, function } => Go(self.apply(
                     code,
                     at,
                     function,
                     to,
                     arguments.map(|from| self.registers[from]),
                 )),
-                Compare { accept, left, right, otherwise, unknown } => Some(self.compare(
-                    code,
-                    at,
-                    accept,
-                    [self.value(left), self.value(right)],
-                    otherwise,
-                    unknown,
-                )),
-                CompareConstant { accept, left, right, otherwise, unknown } => Some(self.compare(
-                    code,
-                    at,
-                    accept,
-                    [self.value(left), right],
-                    otherwise,
-                    unknown,
-                )),
+                Compare { accept, left, right, otherwise, unknown } => {
+                    self.compare(code, at, accept, self.operands(left, right), otherwise, unknown)
+                }
+                CompareConstant { accept, left, right, otherwise, unknown } => {
+                    self.compare(code, at, accept, [self.operand(left), right], otherwise, unknown)
+                }
 
-                Proceed => Some(self.continuation),
+                Proceed => Go(self.continuation),
                 Deallocate => {
                     self.pop_frame();
-                    Some(self.continuation)
+                    Go(self.continuation)
                 }
-                Jump { to } => Some(to),
-                Fail if !self.heap.woken.is_empty() => Some(self.attend_and_fail(code)),
-                Fail | Handler { .. } => None,
+                Jump { to } => Go(to),
+                Fail if !self.heap.woken.is_empty() => Go(self.attend_and_fail(code)),
+                Fail | Handler { .. } => Backtrack,
 
                 Order { .. }
                 | Identical { .. }
@@ -166,10 +139,12 @@ impl Machine {
                 | Builtin { .. }
                 | Call { .. }
                 | Execute { .. }
+                | LoadExecute { .. }
                 | CallGoal { .. }
                 | Loop { .. }
                 | LoopOnList { .. }
                 | Try { .. }
+                | TryUnify { .. }
                 | Guard { .. }
                 | Commit
                 | Level { .. }
@@ -179,107 +154,150 @@ impl Machine {
                 | Answer
                     if self.must_attend() =>
                 {
-                    Some(self.attend(code, at))
+                    Go(self.attend(code, at))
                 }
 
-                Order { accept, left, right, otherwise } => Some(go_on_if(
+                Order { accept, left, right, otherwise } => next_or(
                     accept.accepts(Some(
                         self.heap.compare(self.registers[left], self.registers[right]),
                     )),
                     otherwise,
-                )),
-                Identical { expected, left, right, otherwise } => Some(go_on_if(
+                ),
+                Identical { expected, left, right, otherwise } => next_or(
                     self.heap.identical(self.registers[left], self.registers[right]) == expected,
                     otherwise,
-                )),
+                ),
                 Type { classes, term, otherwise } => {
-                    Some(go_on_if(self.heap.class(self.value(term)) & classes != 0, otherwise))
+                    next_or(self.heap.class(self.value(term)) & classes != 0, otherwise)
                 }
                 Builtin { builtin, count, ref arguments } => {
                     self.builtin(code, at, builtin, &arguments[..usize::from(count).min(8)])
                 }
 
-                Call { marks, callee } => {
+                Call { marks, callee, ref moves } => {
+                    self.move_all(moves);
                     self.mark_site(marks, at);
-                    self.continuation = next;
-                    Some(self.jump(code, callee, at))
+                    self.continuation = at + 1;
+                    Go(self.jump(code, callee, at))
                 }
-                Execute { marks, framed, callee } => {
+                Execute { marks, callee, ref moves } => {
+                    self.move_all(moves);
                     self.mark_site(marks, at);
-                    if framed {
-                        self.pop_frame();
-                    }
-                    Some(self.jump(code, callee, at))
+                    Go(self.jump(code, callee, at))
+                }
+                LoadExecute { marks, callee, ref loads } => {
+                    self.load_all(loads);
+                    self.mark_site(marks, at);
+                    self.pop_frame();
+                    Go(self.jump(code, callee, at))
                 }
                 CallGoal { extra, marks, last, framed, module } => {
                     self.mark_site(marks, at);
                     match (last, framed) {
-                        (false, _) => self.continuation = next,
+                        (false, _) => self.continuation = at + 1,
                         (true, true) => self.pop_frame(),
                         (true, false) => {}
                     }
-                    Some(self.call_goal(code, extra, module, at))
+                    Go(self.call_goal(code, extra, module, at))
                 }
-                Loop { start } => {
+                Loop { start, ref moves } => {
                     self.heap.meter.fuel -= 1;
-                    Some(start)
+                    self.move_all(moves);
+                    Go(start)
                 }
-                LoopOnList { term, head, tail, start } => {
+                LoopOnList { term, head, tail, start, ref moves } => {
                     self.heap.meter.fuel -= 1;
-                    Some(match self.value(term) {
-                        pair if pair.tag() == Tag::List => {
-                            self.take_pair(pair, head, tail);
-                            start + 1
-                        }
-                        _ => start,
-                    })
+                    self.move_all(moves);
+                    Go(if self.take_list(term, head, tail).is_ok() { start + 1 } else { start })
                 }
 
                 Try { saved, level, otherwise } => {
                     let height = Cell::level(self.choices.len());
                     self.push_choice(otherwise, saved);
-                    self.set(level, next, |_| height)
+                    self.set(level, |_| height)
+                }
+                TryUnify { saved, term, other, otherwise } => {
+                    next_or(self.try_unify(term, other, otherwise, saved), otherwise)
                 }
                 Guard { otherwise } => {
                     self.start_guard(otherwise);
-                    Some(next)
+                    Next
                 }
-                Commit => Some(if self.end_guard() {
-                    next
-                } else {
-                    self.cut(code, self.guard.promoted, next)
-                }),
-                Level { to } => self.set(to, next, |this| Cell::level(this.choices.len())),
-                Cut { level } => Some(self.cut(code, self.level(level), next)),
-                SoftCut { level } => Some(self.soft_cut(code, self.level(level), next)),
+                Commit if self.end_guard() => Next,
+                Commit => Go(self.cut(code, self.guard.promoted, at + 1)),
+                Level { to } => self.set(to, |this| Cell::level(this.choices.len())),
+                Cut { level } => Go(self.cut(code, self.level(level), at + 1)),
+                SoftCut { level } => Go(self.soft_cut(code, self.level(level), at + 1)),
                 ExitCatch { level, exited } => {
-                    Some(self.exit_catch(code, self.level(level), exited, next))
+                    Go(self.exit_catch(code, self.level(level), exited, at + 1))
                 }
 
-                NextClause => Some(self.next_clause(code)),
-                Cleanup => Some(self.clean_up(code, None)),
-                Resume => Some(self.resume(code)),
+                NextClause => Go(self.next_clause(code)),
+                Cleanup => Go(self.clean_up(code, None)),
+                Resume => Go(self.resume(code)),
                 Leave => return self.exit.take().unwrap_or(Exit::Exhausted),
                 Answer => return Exit::Answer,
                 Exhausted => return Exit::Exhausted,
                 NextSolution => return Exit::NextSolution,
             };
-            at = match step {
-                Some(address) => address,
-                None => self.backtrack(),
+            position = match step {
+                Next => position + 1,
+                Go(address) => address as usize,
+                Backtrack => self.backtrack() as usize,
             };
         }
     }
 
     #[inline(always)]
-    fn set(
-        &mut self,
-        to: Register,
-        next: Address,
-        value: impl FnOnce(&mut Self) -> Cell,
-    ) -> Option<Address> {
+    fn set(&mut self, to: Register, value: impl FnOnce(&mut Self) -> Cell) -> Step {
         self.registers[to] = value(self);
-        Some(next)
+        Next
+    }
+
+    #[inline(always)]
+    fn move_all(&mut self, moves: &Transfers) -> Step {
+        moves.each(|to, from| self.registers[to] = self.registers[from]);
+        Next
+    }
+
+    #[inline(always)]
+    fn load_all(&mut self, loads: &Transfers) -> Step {
+        let (frame, registers) = (&self.stack[..self.frame], &mut self.registers);
+        loads.each(|to, slot| registers[to] = frame[frame.len().wrapping_add(!usize::from(slot))]);
+        Next
+    }
+
+    #[inline(always)]
+    fn save_all(&mut self, saves: &Transfers) -> Step {
+        let (frame, registers) = (&mut self.stack[..self.frame], &self.registers);
+        saves.each(|slot, from| {
+            frame[frame.len().wrapping_add(!usize::from(slot))] = registers[from]
+        });
+        Next
+    }
+
+    #[inline(always)]
+    fn unpack(&mut self, term: Register, arguments: &Transfers) -> Step {
+        let (cells, registers) =
+            (&self.heap.cells[self.registers[term].address() + 1..], &mut self.registers);
+        arguments.each(|to, number| registers[to] = cells[usize::from(number)]);
+        Next
+    }
+
+    /// Copies the head and the tail of a list pair to registers, or returns whatever else is there.
+    #[inline(always)]
+    fn take_list(&mut self, term: Register, head: Register, tail: Register) -> Result<(), Cell> {
+        let mut term = self.registers[term];
+        if term.tag() != Tag::List {
+            term = self.heap.resolve(term);
+            if term.tag() != Tag::List {
+                return Err(term);
+            }
+        }
+        let second = self.heap.cells[term.address() + 1];
+        self.registers[head] = self.heap.cells[term.address()];
+        self.registers[tail] = second;
+        Ok(())
     }
 
     #[inline(always)]
@@ -290,19 +308,13 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn builtin(
-        &mut self,
-        code: &Code,
-        at: Address,
-        builtin: u16,
-        registers: &[Register],
-    ) -> Option<Address> {
+    fn builtin(&mut self, code: &Code, at: Address, builtin: u16, registers: &[Register]) -> Step {
         let (arguments, builtin) =
             (self.arguments(registers), self.registry.builtins[usize::from(builtin)]);
         match (builtin.run)(self, &arguments) {
-            Ok(succeeded) => succeeded.then_some(at + 1),
+            Ok(succeeded) => next_if(succeeded),
             Err(exception) => {
-                Some(self.raise(code, exception, at, Culprit::Builtin(builtin, &arguments)))
+                Go(self.raise(code, exception, at, Culprit::Builtin(builtin, &arguments)))
             }
         }
     }

@@ -29,7 +29,7 @@ pub(super) struct Search {
 }
 
 impl Machine {
-    #[inline]
+    #[inline(always)]
     fn filter(&mut self, width: usize) -> Filter {
         for register in &mut self.registers.0[..width] {
             *register = self.heap.resolve(*register);
@@ -38,7 +38,7 @@ impl Machine {
     }
 
     /// Starts a search of `predicate` for the arguments in the registers.
-    #[inline]
+    #[inline(always)]
     fn open_search(&mut self, predicate: PredicateId) -> Option<(Cursor, Filter)> {
         let width = self.database[predicate].width();
         let filter = self.filter(width);
@@ -224,18 +224,16 @@ impl Machine {
 /// Unifies `given` with the arguments of a clause, and returns its body.
 #[inline(always)]
 fn unify_head(heap: &mut Heap, clause: &Clause, given: &[Cell]) -> Option<Cell> {
-    let (cells, arguments) = (clause.cells(), clause.arguments());
-    if cells[1].is_immediate() && cells[arguments.clone()].iter().all(|cell| cell.is_immediate()) {
-        return cells[arguments]
-            .iter()
-            .zip(given)
-            .all(|(&own, &given)| heap.unify(given, own))
-            .then_some(cells[1]);
+    let (cells, arguments, base) = (clause.cells(), clause.arguments(), heap.top());
+    let is_flat =
+        cells[1].is_immediate() && cells[arguments.clone()].iter().all(|cell| cell.is_immediate());
+    if !is_flat {
+        heap.load(cells);
     }
-    let base = heap.top();
-    heap.load(cells);
-    arguments
-        .zip(given)
-        .all(|(own, &given)| heap.unify(given, heap.cells[base + own]))
-        .then(|| heap.cells[base + 1])
+    for (own, &given) in arguments.zip(given) {
+        if !heap.unify(given, if is_flat { cells[own] } else { heap.cells[base + own] }) {
+            return None;
+        }
+    }
+    Some(if is_flat { cells[1] } else { heap.cells[base + 1] })
 }

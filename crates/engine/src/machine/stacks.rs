@@ -89,6 +89,11 @@ impl Machine {
     /// Pushes a choice point that restores the first `saved` registers.
     #[inline(always)]
     pub(crate) fn push_choice(&mut self, alternative: Address, saved: u8) {
+        self.push_choice_since(alternative, saved, self.heap.trail.len());
+    }
+
+    #[inline(always)]
+    fn push_choice_since(&mut self, alternative: Address, saved: u8, trail: usize) {
         let (base, saved) = (self.stack_top(), usize::from(saved));
         if base + saved + FEW > self.stack.len() {
             self.grow_stack(base + saved + FEW);
@@ -100,10 +105,33 @@ impl Machine {
             continuation: self.continuation,
             frame: self.frame as u32,
             heap: self.heap.top() as u32,
-            trail: self.heap.trail.len() as u32,
+            trail: trail as u32,
             floor: self.floor as u32,
             saved: saved as u32,
         });
+    }
+
+    /// Pushes a choice point and unifies two registers, but in the other order, so that a clause
+    /// whose head does not match costs no choice point.
+    #[inline(always)]
+    pub(super) fn try_unify(
+        &mut self,
+        term: u8,
+        other: u8,
+        alternative: Address,
+        saved: u8,
+    ) -> bool {
+        let (top, trail) = (self.heap.top(), self.heap.trail.len());
+        let boundary = std::mem::replace(&mut self.heap.boundary, top);
+        let unifies = self.heap.unify(self.registers[term], self.registers[other]);
+        if unifies {
+            self.push_choice_since(alternative, saved, trail);
+        } else {
+            self.heap.undo(trail);
+            self.heap.woken.clear();
+            self.heap.boundary = boundary;
+        }
+        unifies
     }
 
     #[inline(always)]
@@ -156,10 +184,12 @@ impl Machine {
         let (alternative, heap) = (std::mem::take(&mut self.guard.alternative), self.heap.boundary);
         if alternative != address::LEAVE {
             self.guard.promoted = self.choices.len();
-            self.push_choice(alternative, code.note(alternative).registers.extent() as u8);
-            let choice = &mut self.choices[self.guard.promoted];
-            (choice.heap, choice.trail, self.heap.boundary) =
-                (heap as u32, self.guard.trail as u32, heap);
+            self.push_choice_since(
+                alternative,
+                code.note(alternative).registers.extent() as u8,
+                self.guard.trail,
+            );
+            (self.choices[self.guard.promoted].heap, self.heap.boundary) = (heap as u32, heap);
         }
     }
 
@@ -232,7 +262,7 @@ impl Machine {
 }
 
 /// Most choice points save no more registers than this.
-const FEW: usize = 4;
+const FEW: usize = 8;
 
 /// Copies `count` cells, one by one: they were stored that way a moment ago, and a wider
 /// load would have to wait for them.

@@ -21,14 +21,6 @@ impl Machine {
         term == value
     }
 
-    /// Copies the head and the tail of a list pair to registers.
-    #[inline(always)]
-    pub(super) fn take_pair(&mut self, pair: Cell, head: Register, tail: Register) {
-        let second = self.heap.cells[pair.address() + 1];
-        self.registers[head] = self.heap.cells[pair.address()];
-        self.registers[tail] = second;
-    }
-
     #[inline(always)]
     fn get_part<const FRESH: bool>(&mut self, address: usize, register: Register) -> bool {
         let part = self.heap.cells[address];

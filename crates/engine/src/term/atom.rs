@@ -120,6 +120,12 @@ impl Atoms {
         atoms
     }
 
+    /// See [`Shared::settle`].
+    pub(crate) fn settle(&mut self, steps: usize) {
+        self.entries.settle(steps);
+        self.index.settle(steps);
+    }
+
     /// Exempts the atoms that exist now from collection.
     pub(crate) fn keep_all(&mut self) {
         self.permanent = self.entries.len();

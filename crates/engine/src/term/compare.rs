@@ -71,12 +71,16 @@ impl Heap {
                 let Some(rest) = self.pending.pop() else { break Equal };
                 [left, right, count] = rest;
             }
-            let (a, b) = (self.at(left), self.at(right));
+            let (a, b) = (self.cells[left], self.cells[right]);
             (left, right, count) = (left + 1, right + 1, count - 1);
             if a == b {
                 continue;
             }
-            let Some(inner) = self.alike(a, b) else {
+            let (a, b) = (self.resolve(a), self.resolve(b));
+            if a == b {
+                continue;
+            }
+            let Some(inner) = (a.0 & b.0 & 2 != 0).then(|| self.alike(a, b)).flatten() else {
                 match differ(self, a, b) {
                     Equal => continue,
                     order => break order,
@@ -113,7 +117,12 @@ impl Heap {
 
     #[inline(never)]
     fn unify_compounds(&mut self, a: Cell, b: Cell) -> bool {
-        self.zip(a, b, |heap, a, b| if heap.unify_unlike(a, b) { Equal } else { Less }) == Equal
+        self.zip(
+            a,
+            b,
+            #[inline(always)]
+            |heap, a, b| if heap.unify_unlike(a, b) { Equal } else { Less },
+        ) == Equal
     }
 
     /// Unifies two dereferenced terms that are different cells and not alike.
@@ -139,6 +148,9 @@ impl Heap {
     /// Whether two terms are identical, as for `==/2`.
     #[inline(always)]
     pub(crate) fn identical(&mut self, a: Cell, b: Cell) -> bool {
+        if (a.0 | b.0) & 3 == 0 {
+            return a == b;
+        }
         let (a, b) = (self.resolve(a), self.resolve(b));
         // Bit 1 is set in the tags of compound terms and boxes alone.
         a == b || (a.0 & b.0 & 2 != 0 && self.compare_resolved(a, b) == Equal)
@@ -157,12 +169,18 @@ impl Heap {
 
     #[inline(never)]
     fn compare_resolved(&mut self, a: Cell, b: Cell) -> Ordering {
-        self.zip(a, b, |heap, a, b| match (a.as_small(), b.as_small()) {
-            (Some(a), Some(b)) => a.cmp(&b),
-            _ => heap.compare_unlike(a, b),
-        })
+        self.zip(
+            a,
+            b,
+            #[inline(always)]
+            |heap, a, b| match (a.as_small(), b.as_small()) {
+                (Some(a), Some(b)) => a.cmp(&b),
+                _ => heap.compare_unlike(a, b),
+            },
+        )
     }
 
+    #[inline(never)]
     fn compare_unlike(&self, a: Cell, b: Cell) -> Ordering {
         let by_text = |a, b| self.atoms.text(a).cmp(self.atoms.text(b));
         let rank = |view: &View| match view {

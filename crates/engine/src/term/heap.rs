@@ -168,7 +168,7 @@ impl Heap {
                 return Err(Exception::memory());
             }
             self.meter.spend(cells);
-            if cells > 1 << 12 {
+            if cells > 1 << 14 {
                 self.meter.request_poll();
             }
         }

@@ -31,7 +31,7 @@ impl Heap {
     }
 
     /// The name and the addresses of the arguments of an atom or a compound term.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parts(&self, term: Cell) -> Option<(Atom, Range<usize>)> {
         match self.view(term) {
             View::Atom(name) => Some((name, 0..0)),
@@ -47,7 +47,7 @@ impl Heap {
     }
 
     /// The dereferenced arguments of `term`, if it is `name/N`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn arguments<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
         match self.view(term) {
             View::Compound(found, range) if found == name && range.len() == N => {
@@ -122,6 +122,7 @@ impl Heap {
         term.as_atom().ok_or_else(|| Exception::expected("atom", term))
     }
 
+    #[inline(always)]
     pub(crate) fn expect_callable(&self, term: Cell) -> Outcome<(Atom, Range<usize>)> {
         self.parts(term).ok_or_else(|| Exception::expected("callable", self.resolve(term)))
     }

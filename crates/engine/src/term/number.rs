@@ -226,6 +226,37 @@ impl Heap {
         }
     }
 
+    /// The sign of a dereferenced big integer and where its words are, if they have 64 bits.
+    pub(crate) fn words(&self, term: Cell) -> Option<(bool, std::ops::Range<usize>)> {
+        let header =
+            (term.tag() == Tag::Boxed && Word::BITS == 64).then(|| self.cells[term.address()])?;
+        let start = term.address() + 1;
+        matches!(header.arity(), POSITIVE | NEGATIVE)
+            .then_some((header.arity() == NEGATIVE, start..start + header.box_length()?))
+    }
+
+    /// An integer of up to `length` words, which `fill` computes from the rest of the heap.
+    pub(crate) fn new_big(
+        &mut self,
+        is_negative: bool,
+        length: usize,
+        fill: impl FnOnce(&[Cell], &mut [Cell]),
+    ) -> super::Outcome<Cell> {
+        self.reserve(length)?;
+        self.meter.spend(length * 2);
+        let top = self.top();
+        self.cells.resize(top + 1 + length, Cell(0));
+        let (heap, words) = self.cells.split_at_mut(top + 1);
+        fill(heap, words);
+        let length = words.iter().rposition(|word| word.0 != 0).map_or(0, |last| last + 1);
+        let value = i64::try_from(words[0].0).ok().filter(|_| length <= 1);
+        let small =
+            value.and_then(|value| Cell::try_small(if is_negative { -value } else { value }));
+        self.cells[top] = Cell::box_header(if is_negative { NEGATIVE } else { POSITIVE }, length);
+        self.cells.truncate(if small.is_some() { top } else { top + 1 + length });
+        Ok(small.unwrap_or(Cell::pointer(Tag::Boxed, top)))
+    }
+
     fn push_big(&mut self, (sign, words): (Sign, &[Word])) -> Cell {
         let term = Cell::pointer(Tag::Boxed, self.top());
         self.meter.spend(words.len() * 4);

@@ -52,18 +52,28 @@ impl<T: Clone> Shared<T> {
             || self.changed.len() + self.added.len() > self.base.len() / 2
     }
 
+    /// Makes reading faster by taking a copy, if `steps` of work pay for one.
+    pub(crate) fn settle(&mut self, steps: usize) {
+        if !(self.changed.is_empty() && self.added.is_empty()) && steps > self.base.len() * 8 {
+            self.own();
+        }
+    }
+
     /// The items as a plain vector, copied if another clone has them too.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn own(&mut self) -> &mut Vec<T> {
         let base = Arc::make_mut(&mut self.base);
         if !self.changed.is_empty() || !self.added.is_empty() {
-            std::mem::take(&mut self.changed)
-                .into_iter()
-                .for_each(|(index, item)| base[index] = item);
-            base.append(&mut std::mem::take(&mut self.added));
+            merge(base, &mut self.changed, &mut self.added);
         }
         base
     }
+}
+
+#[cold]
+fn merge<T>(base: &mut Vec<T>, changed: &mut FxHashMap<usize, T>, added: &mut Vec<T>) {
+    std::mem::take(changed).into_iter().for_each(|(index, item)| base[index] = item);
+    base.append(&mut std::mem::take(added));
 }
 
 impl<T> Shared<T> {
@@ -126,6 +136,10 @@ impl<V: Copy + Default> Table<V> {
 
     pub(crate) fn bytes(&self) -> usize {
         self.slots.len() * size_of::<(u64, V)>()
+    }
+
+    pub(crate) fn settle(&mut self, steps: usize) {
+        self.slots.settle(steps);
     }
 
     /// Where `key` is, or else where it would go.
