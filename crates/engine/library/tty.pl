@@ -5,11 +5,13 @@
 ttyflush :- flush_output(user_output).
 
 %! get_single_char(-Code)
-%  Reads a line from the user, and gives the code of its first character that is not blank.
-get_single_char(Code) :-
+%  Waits for one key; without a terminal, gives the first character of a line that is not blank.
+get_single_char(Code) :- ( '$read_key'(Key) -> Code = Key ; first_of_line(Code) ).
+
+first_of_line(Code) :-
     get_code(user_input, Next),
     (   ( Next == 0'\s ; Next == 0'\t )
-    ->  get_single_char(Code)
+    ->  first_of_line(Code)
     ;   ( Next == -1 ; Next == 0'\n )
     ->  Code = Next
     ;   skip(user_input, 0'\n),

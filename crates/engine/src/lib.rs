@@ -27,3 +27,4 @@ mod text;
 pub use api::*;
 pub use source::{Diagnostic, Location, Severity};
 pub use term::{Interrupt, Term, TermView};
+pub use text::Console;

@@ -2,7 +2,8 @@
 
 use super::answer::Naming;
 use super::goal::Goal;
-use super::{Answer, Error, ErrorKind, Query, Result};
+use super::query::Holder;
+use super::{Answer, Engine, Error, ErrorKind, Query, Result};
 use crate::runtime::{Ending, Event, Runtime};
 use crate::source::SourceText;
 use crate::term::{Cell, Limit, Names};
@@ -46,6 +47,14 @@ impl Answers<'_> {
             }
             answer
         })
+    }
+
+    /// The engine on which it runs, to ask what it has used so far.
+    pub fn engine(&self) -> &Engine {
+        match &self.query.engine {
+            Holder::Borrowed(engine) => engine,
+            Holder::Owned(engine) => engine,
+        }
     }
 
     pub(super) fn take_diagnostics(&mut self) -> Vec<Diagnostic> {

@@ -7,7 +7,7 @@ use crate::load::Loader;
 use crate::runtime::{Listener, Runtime};
 use crate::term::Names;
 use crate::text::Grants;
-use crate::{Diagnostic, Severity, Term};
+use crate::{Console, Diagnostic, Severity, Term};
 use prolog_rs_parser::Dialect;
 use std::fmt;
 use std::path::PathBuf;
@@ -50,6 +50,12 @@ impl Builder {
     pub fn allow_stdio(mut self) -> Self {
         self.grants.stdio = true;
         self
+    }
+
+    /// Gives programs standard streams of the host's own making, also while they are loaded.
+    pub fn console(mut self, console: impl Console + 'static) -> Self {
+        self.grants.console = Some(Arc::new(console));
+        self.allow_stdio()
     }
 
     /// Lifts the sandbox: every file, the standard streams, the environment and `shell/1`.
@@ -147,6 +153,21 @@ impl Engine {
     /// As [`query`](Self::query), for a query that owns its engine.
     pub fn into_query(self, goal: impl IntoGoal) -> Query<'static> {
         Query::owning(self, goal.into_goal())
+    }
+
+    /// Replaces the limits of every later query and consult.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
+    /// A count of steps that only grows, as [`Limits::steps`] counts them.
+    pub fn steps_taken(&self) -> u64 {
+        self.runtime.machine.heap.meter.steps()
+    }
+
+    /// The bytes in use, as [`Limits::memory`] counts them.
+    pub fn memory_used(&self) -> usize {
+        self.runtime.machine.memory_used(&self.runtime.code)
     }
 
     /// The project's own test mode, which collects garbage at every call and checks the heap.

@@ -52,7 +52,7 @@ fn shell(Machine { heap, streams, .. }: &mut Machine, line: Cell, status: Cell) 
         };
     }
     // Where the host captures the output, a command must not write past it.
-    command.stdout(if streams.captured { Stdio::piped() } else { Stdio::inherit() });
+    command.stdout(if streams.is_diverted() { Stdio::piped() } else { Stdio::inherit() });
     streams.flush_console(heap)?;
     let failure =
         |heap: &mut _, error| super::files::file_failure(heap, &error, "execute", "shell", line);

@@ -48,7 +48,7 @@ fn properties(machine: &mut Machine, &[stream, list, ..]: &Arguments) -> Outcome
     let is_terminal = streams.grants.has_stdio()
         && match id {
             StreamId::INPUT => io::stdin().is_terminal(),
-            StreamId::OUTPUT => !streams.captured && io::stdout().is_terminal(),
+            StreamId::OUTPUT => !streams.is_diverted() && io::stdout().is_terminal(),
             _ => id == StreamId::ERROR && io::stderr().is_terminal(),
         };
     // Looking ahead in anything but a plain file might block.

@@ -35,6 +35,7 @@ pub(super) static STREAMS: &[Builtin] = &[
     }),
     Builtin::new("prompt(-Old, +New)", "Sets the prompt for reading from the user.", prompt),
     Builtin::new("prompt1(+Prompt)", "Sets the prompt for the next line only.", first_prompt),
+    Builtin::new("$read_key(-Code)", "", read_key),
     Builtin::new("$redirect(-Stream)", "", redirect),
     Builtin::new("$redirected_text(+Stream, -String)", "", redirected_text),
     Builtin::new("$end_redirection(+Stream)", "", end_redirection),
@@ -233,6 +234,15 @@ fn prompt(machine: &mut Machine, &[old, new, ..]: &Arguments) -> Outcome<bool> {
     }
     machine.streams.prompt = machine.heap.text(new)?.to_string();
     Ok(true)
+}
+
+/// Fails if the console has no keyboard.
+fn read_key(Machine { heap, streams, .. }: &mut Machine, arguments: &Arguments) -> Outcome<bool> {
+    streams.grants.require_stdio(heap)?;
+    streams.flush_console(heap)?;
+    let key = streams.grants.console().read_key();
+    heap.meter.check()?;
+    Ok(key.is_some_and(|key| heap.unify(arguments[0], Cell::small(u32::from(key).into()))))
 }
 
 fn first_prompt(machine: &mut Machine, &[prompt, ..]: &Arguments) -> Outcome<bool> {

@@ -3,8 +3,10 @@
 //! A path is judged by where it leads, never by whether anything is there, so a refusal tells
 //! nothing about the files outside.
 
+use super::console::{Console, Process};
 use crate::term::{Cell, Exception, Heap, Outcome};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grants {
@@ -13,6 +15,8 @@ pub(crate) struct Grants {
     /// Files and folders that may be written.
     pub(crate) write: Vec<PathBuf>,
     pub(crate) stdio: bool,
+    /// Stands in for the streams of the process.
+    pub(crate) console: Option<Arc<dyn Console>>,
     /// All of the above, and the environment and processes.
     pub(crate) everything: bool,
 }
@@ -29,6 +33,10 @@ impl Grants {
     /// The path to open in place of `path`, if it may be written.
     pub(crate) fn writable(&self, heap: &mut Heap, path: &Path) -> Outcome<PathBuf> {
         self.within(&self.write, path).ok_or_else(|| refusal(heap, "allow_write", Some(path)))
+    }
+
+    pub(crate) fn console(&self) -> &dyn Console {
+        self.console.as_deref().unwrap_or(&Process)
     }
 
     pub(crate) fn has_stdio(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Terms as text: reading them, writing them, and the streams that carry the text.
 
+mod console;
 mod convert;
 mod decode;
 mod grants;
@@ -10,6 +11,7 @@ mod stream;
 mod streams;
 mod write;
 
+pub use console::Console;
 pub(crate) use convert::Spelling;
 pub(crate) use decode::{Decoded, NotText, decode};
 pub(crate) use grants::{Grants, normalized};

@@ -1,8 +1,9 @@
 //! One stream: where its bytes come from or go, how they stand for characters, and its position.
 
+use super::Console;
 use super::decode::windows_1252;
 use std::fs::File;
-use std::io::{self, BufRead, BufWriter, Read};
+use std::io::{self, BufWriter, Read};
 use std::path::PathBuf;
 
 #[derive(Debug)]
@@ -163,13 +164,15 @@ impl Input {
     }
 
     /// Fetches a block, or a line of the standard input, which the prompt shares.
-    pub(super) fn fetch(&mut self) -> io::Result<()> {
+    pub(super) fn fetch(&mut self, console: &dyn Console) -> io::Result<()> {
         if !matches!(self.source, Source::Memory) {
             self.buffer.drain(..std::mem::take(&mut self.consumed));
         }
         let count = match &mut self.source {
             Source::Standard => {
-                io::stdin().lock().take(BLOCK as u64).read_until(b'\n', &mut self.buffer)?
+                let line = console.read_line()?;
+                self.buffer.extend_from_slice(&line);
+                line.len()
             }
             Source::File(file) => {
                 let mut block = [0; BLOCK];

@@ -257,7 +257,7 @@ impl Streams {
         let stream = self.table.get_mut(&id);
         let stream = stream.ok_or_else(|| Exception::existence("stream", id.term(heap)))?;
         let written = match &mut stream.device {
-            Device::Errors if self.grants.has_stdio() => io::stderr().write_all(bytes),
+            Device::Errors if self.grants.has_stdio() => self.grants.console().write_error(bytes),
             Device::Console | Device::Errors => {
                 if !self.captured {
                     self.grants.require_stdio(heap)?;
@@ -284,13 +284,17 @@ impl Streams {
         Ok(stream)
     }
 
+    /// Whether the output goes elsewhere than to the standard output of the process.
+    pub(crate) fn is_diverted(&self) -> bool {
+        self.captured || self.grants.console().captures_output()
+    }
+
     /// Passes `console` on to the standard output, unless it is captured.
     pub(crate) fn flush(&mut self) -> io::Result<()> {
         if self.captured || self.console.is_empty() {
             return Ok(());
         }
-        let mut out = io::stdout().lock();
-        let result = out.write_all(&self.console).and_then(|()| out.flush());
+        let result = self.grants.console().write_output(&self.console);
         self.console.clear();
         self.console.shrink_to(CONSOLE_BYTES * 2);
         result
@@ -364,11 +368,11 @@ impl Streams {
             }
             self.flush_console(heap)?;
         }
-        let stream = self.get(heap, id)?;
+        let Some(stream) = self.table.get_mut(&id) else { return Ok(()) };
         let before = stream.bytes();
         let Device::Input(input) = &mut stream.device else { return Ok(()) };
         make_room(heap, input.pending().len(), 1 << 13)?;
-        let fetched = input.fetch();
+        let fetched = input.fetch(self.grants.console());
         let after = stream.bytes();
         self.held = self.held + after - before;
         fetched.map_err(|error| io_failure(heap, "read", id, &error))?;
