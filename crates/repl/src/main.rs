@@ -1,50 +1,37 @@
-//! The `prolog-rs` command.
+//! The `prolog-rs` command: loads programs, runs their goals and opens the prompt.
 #![forbid(unsafe_code)]
 
-use clap::Parser;
-use prolog_rs_engine::{Diagnostic, Engine, Error, ErrorKind, Source};
-use std::path::PathBuf;
+mod allowance;
+mod answers;
+mod editor;
+mod highlight;
+mod host;
+mod json;
+mod keyboard;
+mod layout;
+mod message;
+mod options;
+mod prompt;
+mod screen;
+mod session;
+mod status;
 
-/// A Prolog interpreter.
-#[derive(Parser)]
-#[command(name = "prolog-rs", version)]
-struct Options {
-    /// The programs to consult, in order
-    files: Vec<PathBuf>,
-    /// Run a goal and exit
-    #[arg(short)]
-    goal: Vec<String>,
-    /// Follow the ISO standard
-    #[arg(long)]
-    iso: bool,
-}
-
-fn show(diagnostic: &Diagnostic) {
-    let place = diagnostic.location().map_or(String::new(), |at| format!("{at}: "));
-    eprintln!("{place}{:?}: {diagnostic}", diagnostic.severity());
-}
-
-fn run(options: &Options) -> Result<i32, Error> {
-    let builder = Engine::builder().allow_all().on_diagnostic(show);
-    let (mut engine, mut status) = (if options.iso { builder.iso() } else { builder }.build(), 0);
-    for file in &options.files {
-        match engine.consult(Source::file(file)?) {
-            Err(error) if error.kind() == ErrorKind::Load => status = 2,
-            outcome => drop(outcome?),
-        }
-    }
-    let mut holds = engine.entry_point().map_or(Ok(true), |goal| engine.query(goal).holds())?;
-    for goal in &options.goal {
-        holds = holds && engine.query(goal).holds()?;
-    }
-    Ok(status.max(i32::from(!holds)))
-}
+use clap::{CommandFactory, Parser};
+use host::Host;
+use options::Options;
+use session::Session;
 
 fn main() {
-    std::process::exit(run(&Options::parse()).unwrap_or_else(|error| {
-        error.exit_status().unwrap_or_else(|| {
-            error.diagnostics().iter().for_each(show);
-            2
-        })
-    }));
+    let options = Options::parse();
+    // The engine's callbacks and two threads share it until the process ends.
+    let host: &'static Host = Box::leak(Box::new(Host::new(options.json)));
+    if let Some(shell) = options.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Options::command(), "prolog-rs", &mut script);
+        return host.print(&String::from_utf8_lossy(&script));
+    }
+    let mut session = Session::new(&options, host);
+    let (Ok(status) | Err(status)) = session.run();
+    // Exiting from here spares the time that dropping a large engine would take.
+    host.exit(status)
 }

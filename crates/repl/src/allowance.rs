@@ -1,0 +1,59 @@
+//! The limits of the command line, which all the files and goals of a run share.
+
+use crate::host::Host;
+use crate::message::Message;
+use crate::options::Options;
+use crate::status::Status;
+use prolog_rs_engine::{Engine, Limits};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// How long after the time limit the engine is trusted to stop by itself.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub struct Allowance<'a> {
+    options: &'a Options,
+    started: Instant,
+    steps_before: u64,
+}
+
+impl<'a> Allowance<'a> {
+    pub fn from_now(options: &'a Options, engine: &Engine) -> Self {
+        Self { options, started: Instant::now(), steps_before: engine.steps_taken() }
+    }
+
+    /// What is left of it.
+    pub fn limits(&self, engine: &Engine) -> Limits {
+        let mut limits = Limits::new();
+        if let Some(time) = self.options.time_limit {
+            limits = limits.time(time.saturating_sub(self.started.elapsed()));
+        }
+        if let Some(steps) = self.options.step_limit {
+            let taken = engine.steps_taken().saturating_sub(self.steps_before);
+            limits = limits.steps(steps.saturating_sub(taken));
+        }
+        if let Some(bytes) = self.options.memory_limit {
+            limits = limits.memory(bytes);
+        }
+        limits
+    }
+}
+
+/// Ends the run at its time limit if it is blocked, on its input or otherwise, where the engine
+/// cannot look at the clock. The prompt on a terminal is exempt: its limits are for each query.
+pub fn watch(host: &'static Host, limit: Duration) {
+    thread::spawn(move || {
+        thread::sleep(limit);
+        let overdue = Instant::now();
+        while !host.keyboard.is_waiting() && overdue.elapsed() < PATIENCE {
+            thread::sleep(Duration::from_millis(5));
+        }
+        if !host.keyboard.is_editing() {
+            let mut message = Message::error("the time limit was reached");
+            let note = "the program was waiting for input";
+            message.notes.extend(host.keyboard.is_waiting().then(|| note.into()));
+            host.tell(&message);
+            host.exit(Status::Limit);
+        }
+    });
+}

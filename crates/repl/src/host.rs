@@ -1,0 +1,167 @@
+//! The world outside the engine. All that a run reads and writes passes through here, so that
+//! under `--json` a program never reaches the standard output.
+
+use crate::json::Report;
+use crate::keyboard::{CTRL_C, Keyboard};
+use crate::message::Message;
+use crate::screen::{Screen, has_colour};
+use crate::status::Status;
+use console::Term;
+use prolog_rs_engine::{Console, Interrupt, Severity};
+use std::io::{self, ErrorKind, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub struct Host {
+    pub keyboard: Keyboard,
+    /// Ctrl-C at the prompt.
+    pub interrupt: Interrupt,
+    screen: Mutex<Screen>,
+    report: Option<Mutex<Report>>,
+    has_warned: AtomicBool,
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Host {
+    pub fn new(is_json: bool) -> Self {
+        Self {
+            keyboard: Keyboard::default(),
+            interrupt: Interrupt::new(),
+            screen: Mutex::new(Screen::new()),
+            report: is_json.then(Mutex::default),
+            has_warned: AtomicBool::new(false),
+        }
+    }
+
+    pub fn screen(&self) -> MutexGuard<'_, Screen> {
+        lock(&self.screen)
+    }
+
+    /// There is one under `--json`.
+    pub fn report(&self) -> Option<MutexGuard<'_, Report>> {
+        self.report.as_ref().map(lock)
+    }
+
+    pub fn has_warned(&self) -> bool {
+        self.has_warned.load(Relaxed)
+    }
+
+    /// Writes to the standard output, or ends the process if that cannot be done.
+    pub fn print(&self, text: &str) {
+        let mut screen = self.screen();
+        let status = match screen.write_output(text.as_bytes()) {
+            Ok(()) => return,
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Status::CLOSED_PIPE,
+            Err(error) => {
+                screen
+                    .write_message(&format!("error: cannot write the output: {}\n", error.kind()));
+                Status::Error
+            }
+        };
+        std::process::exit(status.code())
+    }
+
+    /// Ends the line that the program has left unfinished, if any.
+    pub fn end_line(&self) {
+        if self.screen().is_mid_line() {
+            self.print("\n");
+        }
+    }
+
+    pub fn tell(&self, message: &Message) {
+        self.has_warned.fetch_or(message.severity == Severity::Warning, Relaxed);
+        if let Some(mut report) = self.report() {
+            return report.add_message(message);
+        }
+        let text = message.render(has_colour(&Term::stderr()));
+        match self.screen.try_lock() {
+            Ok(mut screen) => screen.write_message(&text),
+            // The time limit has come while the output is blocked.
+            Err(_) => drop(Term::stderr().write_str(&text)),
+        }
+    }
+
+    /// A quiet line for a person at a terminal.
+    pub fn tip(&self, text: &str) {
+        if self.report.is_none() && io::stderr().is_terminal() {
+            self.screen().write_message(&format!("{}\n", console::style(text).for_stderr().dim()));
+        }
+    }
+
+    pub fn exit(&self, status: Status) -> ! {
+        // The report stays locked, so that only one thread writes a last line.
+        let report = self.report();
+        if let Some(report) = &report {
+            self.print(&report.last_line(status));
+        }
+        if let Ok(mut screen) = self.screen.try_lock() {
+            screen.clear_aside();
+        }
+        std::process::exit(status.code())
+    }
+}
+
+impl Console for &Host {
+    fn write_output(&self, bytes: &[u8]) -> io::Result<()> {
+        match self.report() {
+            Some(mut report) => report.output.add(bytes),
+            None => match { self.screen().write_output(bytes) } {
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+                    self.exit(Status::CLOSED_PIPE)
+                }
+                outcome => outcome?,
+            },
+        }
+        Ok(())
+    }
+
+    fn write_error(&self, bytes: &[u8]) -> io::Result<()> {
+        match self.report() {
+            Some(mut report) => report.error_output.add(bytes),
+            None => self.screen().write_error(bytes)?,
+        }
+        Ok(())
+    }
+
+    fn read_line(&self) -> io::Result<Vec<u8>> {
+        let is_typed = self.keyboard.is_editing() && self.keyboard.unread().is_empty();
+        // The editor draws the line afresh, so it must know what the program has put there.
+        let prompt = if is_typed { self.screen().take_line() } else { String::new() };
+        let line = match self.keyboard.read_line(&prompt) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {
+                self.interrupt.trigger();
+                b"\n".into()
+            }
+            line => line?,
+        };
+        let mut screen = self.screen();
+        screen.clear_aside();
+        if !is_typed && self.keyboard.is_editing() {
+            // The line was pasted ahead of its prompt.
+            screen.write_output(&line)?;
+        } else if screen.is_mid_line() && io::stdin().is_terminal() {
+            screen.note_echo("\n");
+        }
+        Ok(line)
+    }
+
+    fn read_key(&self) -> Option<char> {
+        self.screen().clear_aside();
+        let key = self.keyboard.read_key();
+        self.screen().clear_aside();
+        match key {
+            Some(CTRL_C) if self.keyboard.is_editing() => self.interrupt.trigger(),
+            // As a shell reports a process that Ctrl-C has ended.
+            Some(CTRL_C) => self.exit(Status::Halted(130)),
+            _ => {}
+        }
+        key
+    }
+
+    fn captures_output(&self) -> bool {
+        self.report.is_some()
+    }
+}

@@ -1,0 +1,94 @@
+//! The standard input, which the prompt and the program take turns to read.
+
+use crate::editor::{Editor, Purpose};
+use crate::host::lock;
+use console::{Key, Term};
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock};
+
+/// The most that a program is given at once, since a line may have no end.
+const BLOCK: u64 = 1 << 13;
+
+pub const CTRL_C: char = '\x03';
+pub const CTRL_D: char = '\x04';
+
+#[derive(Default)]
+pub struct Keyboard {
+    unread: Mutex<String>,
+    /// There is one once the prompt has opened on a terminal.
+    editor: OnceLock<Mutex<Editor>>,
+    is_waiting: AtomicBool,
+}
+
+impl Keyboard {
+    /// What has been typed and not yet used.
+    pub fn unread(&self) -> MutexGuard<'_, String> {
+        lock(&self.unread)
+    }
+
+    pub fn start_editing(&self, editor: Editor) {
+        self.editor.get_or_init(|| Mutex::new(editor));
+    }
+
+    pub fn editor(&self) -> Option<MutexGuard<'_, Editor>> {
+        self.editor.get().map(lock)
+    }
+
+    pub fn is_editing(&self) -> bool {
+        self.editor.get().is_some()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting.load(Relaxed)
+    }
+
+    /// Adds a line to what is unread, or gives false at the end of the input. Ctrl-C is the error
+    /// `Interrupted`. The prompt is shown only while editing.
+    pub fn fetch(&self, prompt: &str, purpose: Purpose) -> io::Result<bool> {
+        let line = match self.editor() {
+            Some(mut editor) => editor.read_line(prompt, purpose)?,
+            None => String::from_utf8_lossy(&self.read_plain(u64::MAX)?).into_owned(),
+        };
+        self.unread().push_str(&line);
+        Ok(!line.is_empty())
+    }
+
+    /// A line for the program, which has left `prompt` before the cursor.
+    pub fn read_line(&self, prompt: &str) -> io::Result<Vec<u8>> {
+        if self.unread().is_empty() {
+            if !self.is_editing() {
+                return self.read_plain(BLOCK);
+            }
+            self.fetch(prompt, Purpose::Data)?;
+        }
+        let mut unread = self.unread();
+        let end = unread.find('\n').map_or(unread.len(), |at| at + 1);
+        Ok(unread.drain(..end).collect::<String>().into_bytes())
+    }
+
+    fn read_plain(&self, most: u64) -> io::Result<Vec<u8>> {
+        let mut line = Vec::new();
+        self.is_waiting.store(true, Relaxed);
+        let outcome = io::stdin().lock().take(most).read_until(b'\n', &mut line);
+        self.is_waiting.store(false, Relaxed);
+        outcome.map(|_| line)
+    }
+
+    /// One key, without Enter and without an echo, if the input is a terminal.
+    pub fn read_key(&self) -> Option<char> {
+        let terminal = [Term::stdout(), Term::stderr()].into_iter().find(Term::is_term);
+        let terminal = terminal.filter(|_| io::stdin().is_terminal())?;
+        loop {
+            return Some(match terminal.read_key_raw().ok()? {
+                Key::Char(key) => key,
+                Key::Enter => '\r',
+                Key::Tab => '\t',
+                Key::Escape => '\x1b',
+                Key::Backspace => '\x7f',
+                Key::CtrlC => CTRL_C,
+                _ => continue,
+            });
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Errors, warnings and notes, and how they look.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use prolog_rs_engine::{Diagnostic, Location, Severity};
+
+/// A [`Diagnostic`] of the engine's, or the like from the command itself.
+pub struct Message {
+    pub severity: Severity,
+    pub text: String,
+    /// The first is the cause.
+    pub labels: Vec<(Location, String)>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+}
+
+impl From<&Diagnostic> for Message {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        Self {
+            severity: diagnostic.severity(),
+            text: diagnostic.to_string(),
+            labels: diagnostic.labels().map(|(at, label)| (at.clone(), label.into())).collect(),
+            notes: diagnostic.notes().map(String::from).collect(),
+            help: diagnostic.help().map(String::from),
+        }
+    }
+}
+
+impl Message {
+    pub fn error(text: impl Into<String>) -> Self {
+        let (labels, notes) = (Vec::new(), Vec::new());
+        Self { severity: Severity::Error, text: text.into(), labels, notes, help: None }
+    }
+
+    pub fn with_help(self, help: &str) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Its lines, with excerpts of the source. No control character in them comes from the program.
+    pub fn render(&self, has_colour: bool) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            _ => Level::NOTE,
+        };
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(visible(note)));
+        let group = Group::with_title(level.primary_title(visible(&self.text)))
+            .elements(self.excerpts())
+            .elements(notes)
+            .elements(self.help.iter().map(|help| Level::HELP.message(visible(help))));
+        let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() };
+        // In excerpts, the renderer has replaced the control characters of ASCII only.
+        let text =
+            renderer.render(&[group]).replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "\u{fffd}");
+        text + if self.labels.is_empty() { "\n" } else { "\n\n" }
+    }
+
+    /// One for each run of labels in the same text.
+    fn excerpts(&self) -> impl Iterator<Item = Snippet<'_, annotate_snippets::Annotation<'_>>> {
+        let runs = self.labels.chunk_by(|(a, _), (b, _)| a.text() == b.text());
+        runs.enumerate().map(|(run, labels)| {
+            // The renderer indexes all that it is given, so it gets only the lines that matter.
+            let places = || labels.iter().map(|(at, _)| at);
+            let first = places().min_by_key(|at| at.range().start).unwrap_or(&labels[0].0);
+            let (text, end) = (first.text(), places().map(|at| at.range().end).max().unwrap_or(0));
+            let start = text[..first.range().start].rfind('\n').map_or(0, |at| at + 1);
+            let end = text[end..].find('\n').map_or(text.len(), |at| end + at + 1);
+            let annotations = labels.iter().enumerate().map(|(index, (at, label))| {
+                let is_cause = run == 0 && index == 0;
+                let kind = if is_cause { AnnotationKind::Primary } else { AnnotationKind::Context };
+                let span = at.range().start - start..at.range().end - start;
+                kind.span(span).label((!label.is_empty()).then(|| visible(label)))
+            });
+            Snippet::source(&text[start..end])
+                .line_start(first.line())
+                .path(visible(first.source()))
+                .annotations(annotations)
+        })
+    }
+}
+
+/// `text` with a picture in place of each control character but the line break and the tab.
+fn visible(text: &str) -> String {
+    let picture = |c: char| match c {
+        '\n' | '\t' => c,
+        '\0'..' ' => char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER),
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(picture).collect()
+}

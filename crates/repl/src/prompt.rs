@@ -1,0 +1,176 @@
+//! The `?-` prompt: cuts the input into queries and answers each, on a terminal or from a pipe.
+
+use crate::allowance::Allowance;
+use crate::answers::{self, Pace};
+use crate::editor::{Editor, Purpose};
+use crate::message::Message;
+use crate::session::Session;
+use crate::status::{Flow, Status};
+use prolog_rs_engine::{ErrorKind, TermView};
+use prolog_rs_parser::{Dialect, Lexer, Problem, TokenKind};
+use std::io::{self, IsTerminal};
+
+const BANNER: &str = concat!(
+    "prolog-rs ",
+    env!("CARGO_PKG_VERSION"),
+    ". End a query with a full stop; press ; for more answers.\n",
+    "Type help. for help, and halt. or Ctrl-D to leave.\n\n"
+);
+
+pub fn run(session: &mut Session) -> Flow<Status> {
+    let (host, is_terminal) = (session.host, io::stdin().is_terminal());
+    let failure = |error: io::Error| {
+        host.tell(&Message::error(format!("cannot read the input: {error}")));
+        Status::Error
+    };
+    if is_terminal {
+        open_terminal(session).map_err(failure)?;
+    }
+    // A script must hear that its files did not load, whereas a person has seen it.
+    if session.loading == Status::True {
+        session.forgive_load_errors();
+    }
+    for goal in &session.options.query_goal {
+        answer(session, goal, Pace::UpTo(1))?;
+    }
+    while let Some(query) = read_query(session).map_err(failure)? {
+        if is_terminal {
+            session.allowance = Allowance::from_now(session.options, &session.engine);
+        }
+        answer(session, &query, if is_terminal { Pace::Keys } else { Pace::Lines })?;
+    }
+    Ok(session.loading)
+}
+
+fn open_terminal(session: &mut Session) -> io::Result<()> {
+    let host = session.host;
+    host.keyboard.start_editing(Editor::new()?);
+    ctrlc::set_handler(|| host.interrupt.trigger()).map_err(io::Error::other)?;
+    session.loading = Status::True;
+    let _ = session.ask("prompt(_, '|: ')").holds();
+    host.end_line();
+    if !session.options.quiet {
+        host.screen().write_message(BANNER);
+    }
+    Ok(())
+}
+
+fn answer(session: &mut Session, query: &str, pace: Pace) -> Flow {
+    let host = session.host;
+    // Queries are often copied from a book or a file, with their prefix.
+    let query = query.trim();
+    let query = ["?-", ":-"].iter().find_map(|prefix| query.strip_prefix(prefix)).unwrap_or(query);
+    let _ = session.ask("set_stream(user_output, line_position(0))").holds();
+    host.interrupt.reset();
+    match answers::show(host, session.answers(query), pace) {
+        Ok(Status::False) if pace == Pace::Keys => _ = session.explain_failure(query),
+        Ok(_) => {}
+        Err(error) if error.kind() == ErrorKind::Exception && is_rule(session, query) => {
+            host.tell(&Message::error("this is a rule, and the prompt takes queries").with_help(
+                "put it in a file and load that with `[file].`, type it after `[user].`,\n\
+                 or add it with `assertz((Head :- Body)).`",
+            ));
+        }
+        Err(error) => {
+            if error.kind() == ErrorKind::Interrupted {
+                host.screen().erase_interrupt();
+            }
+            session.recover(&error).inspect_err(|_| host.end_line())?;
+        }
+    }
+    host.end_line();
+    host.print("\n");
+    Ok(())
+}
+
+fn is_rule(session: &Session, query: &str) -> bool {
+    let term = session.engine.parse(query);
+    term.is_ok_and(|term| matches!(term.view(), TermView::Compound(":-" | "-->" | "=>", [_, _])))
+}
+
+/// The text of the next query, or `None` at the end of the input.
+fn read_query(session: &mut Session) -> io::Result<Option<String>> {
+    let keyboard = &session.host.keyboard;
+    let dialect = if session.options.iso { Dialect::Iso } else { Dialect::Swi };
+    loop {
+        let progress = progress(&mut keyboard.unread(), dialect, keyboard.is_editing());
+        let (prompt, awaited) = match progress {
+            Progress::Complete(query) => {
+                if let Some(mut editor) = keyboard.editor() {
+                    editor.remember(query.trim());
+                }
+                return Ok(Some(query));
+            }
+            Progress::Blank if keyboard.is_editing() => (prompt(session), None),
+            Progress::Blank => ("", None),
+            Progress::Awaits(what) => ("|    ", Some(what)),
+        };
+        let engine = keyboard.is_editing().then(|| session.engine.clone());
+        match keyboard.fetch(prompt, Purpose::Query { engine, awaited }) {
+            Ok(true) => {}
+            Ok(false) if awaited.is_none() => return Ok(None),
+            Ok(false) => return Ok(Some(std::mem::take(&mut keyboard.unread()))),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => keyboard.unread().clear(),
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+fn prompt(session: &mut Session) -> &'static str {
+    let mut holds = |goal| session.ask(goal).holds().unwrap_or(false);
+    if !holds("current_prolog_flag(debug, Value), (Value == true ; Value == on)") {
+        "?- "
+    } else if holds("tracing") {
+        "[trace]  ?- "
+    } else {
+        "[debug]  ?- "
+    }
+}
+
+enum Progress {
+    Blank,
+    /// The words for what is missing.
+    Awaits(&'static str),
+    Complete(String),
+}
+
+/// Takes the first query out of `unread`, if all of it is there.
+fn progress(unread: &mut String, dialect: Dialect, is_terminal: bool) -> Progress {
+    // A `;` that asks for an answer when none is left would spoil the next query.
+    let rest =
+        unread.trim_start_matches(|c: char| c.is_whitespace() || c == ';' || c == '\u{feff}');
+    unread.drain(..unread.len() - rest.len());
+    let (mut awaited, mut end) = (None, None);
+    for token in Lexer::new(unread, 0, dialect) {
+        match token.kind {
+            TokenKind::End => end = Some(token.span.end),
+            // In a pipe, a stray quote must not swallow the queries that follow.
+            TokenKind::Invalid(Problem::UnclosedQuote)
+                if (!is_terminal || dialect == Dialect::Iso)
+                    && unread.trim_end().ends_with('.') =>
+            {
+                end = Some(unread.len());
+            }
+            TokenKind::Invalid(Problem::UnclosedQuote) => awaited = Some("a closing quote"),
+            TokenKind::Invalid(Problem::UnclosedComment) => awaited = Some("*/ to end the comment"),
+            _ => {
+                awaited = Some("a full stop");
+                continue;
+            }
+        }
+        break;
+    }
+    let Some(end) = end else {
+        if awaited.is_none() {
+            unread.clear();
+        }
+        return awaited.map_or(Progress::Blank, Progress::Awaits);
+    };
+    let query = unread.drain(..end).collect();
+    // The end of the query's own line is no input for the program.
+    let line = unread.split_inclusive('\n').next().unwrap_or("");
+    if line.trim().is_empty() || line.trim().starts_with('%') {
+        unread.drain(..line.len());
+    }
+    Progress::Complete(query)
+}
