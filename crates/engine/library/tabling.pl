@@ -72,13 +72,16 @@ fill(Worker, Table, Template, Updates, Values) :-
 
 % A continuation is captured up to this predicate's frame, which is found by its name.
 '$generate'(Worker, Table, Template, Updates, Values) :-
-    call(Worker),
-    (   Updates == [] -> '$add_answer'(Table, Template)
-    ;   '$best_value'(Table, Template, Old)
-    ->  once(combined(Updates, Old, Values, New)), New \=@= Old, '$add_answer'(Table, Template, New)
-    ;   '$add_answer'(Table, Template, Values)
+    (   Updates == [] -> call(Worker), '$add_answer'(Table, Template)
+    ;   call(Worker), improve(Table, Template, Updates, Values)
     ),
     fail.
+
+improve(Table, Template, Updates, Values) :-
+    (   '$best_value'(Table, Template, Old)
+    ->  once(combined(Updates, Old, Values, New)), New \=@= Old, '$add_answer'(Table, Template, New)
+    ;   '$add_answer'(Table, Template, Values)
+    ).
 
 combined([], [], [], []).
 combined([Update|Updates], [Old|Olds], [Value|Values], [New|News]) :-

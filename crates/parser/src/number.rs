@@ -47,14 +47,14 @@ pub(crate) fn number(input: &str, dialect: Dialect) -> Lexed<'_, Numeral<'_>> {
     if !matches!(rest.bytes().next(), Some(b'\'' | b'.' | b'_' | b'A'..=b'Z' | b'a'..=b'z')) {
         return (rest, Ok(integer(digits, 10)));
     }
+    if let Ok((rest, value)) = float(input, lenient) {
+        return (rest, value.map(Numeral::Float).ok_or(Problem::IllegalNumber));
+    }
     if let Some((rest, c)) = input.strip_prefix("0'").and_then(|after| character(after, dialect)) {
         return (rest, Ok(Numeral::Integer(u32::from(c).into())));
     }
     if let Ok((rest, numeral)) = with_radix(input, lenient) {
         return (rest, Ok(numeral));
-    }
-    if let Ok((rest, value)) = float(input, lenient) {
-        return (rest, value.map(Numeral::Float).ok_or(Problem::IllegalNumber));
     }
     if lenient && let Ok((rest, denominator)) = preceded(char('r'), digit1::<_, ()>).parse(rest) {
         let valid = denominator.bytes().any(|digit| digit != b'0');

@@ -66,6 +66,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Skips layout and comments, but stops at a comment that is never closed.
+    #[inline(always)]
     fn skip_layout(&mut self) {
         loop {
             self.rest = match self.rest.as_bytes() {
@@ -84,7 +85,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn token(&self, first: char) -> Lexed<'a, TokenKind<'a>> {
         let (input, after) = (self.rest, &self.rest[first.len_utf8()..]);
         let name = |(rest, text): (_, &'a str)| (rest, Ok(TokenKind::Name(text.into())));
@@ -110,9 +111,9 @@ impl<'a> Lexer<'a> {
                 (after, Ok(TokenKind::End))
             }
             '/' if after.starts_with('*') => ("", Err(Problem::UnclosedComment)),
-            _ if starts_name(first) => name(run(input, is_alphanumeric)),
+            _ if starts_name(first) => name(word(input)),
             _ if starts_variable(first) => {
-                let (rest, text) = run(input, is_alphanumeric);
+                let (rest, text) = word(input);
                 (rest, Ok(TokenKind::Variable(text)))
             }
             _ if is_symbol(first) => name(run(input, is_symbol)),
@@ -124,7 +125,7 @@ impl<'a> Lexer<'a> {
 impl<'a> Iterator for Lexer<'a> {
     type Item = Token<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
         self.skip_layout();
         let start = self.offset();
@@ -141,6 +142,15 @@ impl<'a> Iterator for Lexer<'a> {
 #[inline]
 fn run(input: &str, class: impl Fn(char) -> bool) -> (&str, &str) {
     take_while::<_, _, ()>(class).parse(input).unwrap_or((input, ""))
+}
+
+/// As [`run`] for letters and digits, without decoding those that are ASCII.
+#[inline]
+fn word(input: &str) -> (&str, &str) {
+    let ascii =
+        input.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    let is_whole = input.as_bytes().get(ascii).is_none_or(u8::is_ascii);
+    if is_whole { (&input[ascii..], &input[..ascii]) } else { run(input, is_alphanumeric) }
 }
 
 /// The text after a block comment. SWI-Prolog nests comments and the standard does not, so a

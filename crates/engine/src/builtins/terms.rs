@@ -311,13 +311,31 @@ fn trial<T>(
 
 fn unify_with_occurs_check(machine: &mut Machine, &[a, b, ..]: &Arguments) -> Outcome<bool> {
     let heap = &mut machine.heap;
-    let stays_finite = trial(heap, a, b, |heap, bound| {
-        let values = heap.list(&bound);
-        heap.cycles(values).is_empty()
-    });
-    let both = heap.pair(a, b);
-    Ok(stays_finite.is_some_and(|is_finite| is_finite || !heap.cycles(both).is_empty())
-        && heap.unify(a, b))
+    let (start, top) = (heap.trail.len(), heap.top());
+    let boundary = std::mem::replace(&mut heap.boundary, top);
+    let unifies = heap.unify(a, b);
+    heap.boundary = boundary;
+    // Every binding is on the trail. Many are checked in one pass, unless there was a cycle before.
+    let bound = start..heap.trail.len();
+    if unifies && bound.len() > 8 {
+        let values = heap.trail[bound.clone()].to_vec();
+        let values = heap.list(&values);
+        if heap.cycles(values).is_empty() {
+            return Ok(true);
+        }
+    }
+    for entry in bound.filter(|_| unifies) {
+        let variable = heap.trail[entry];
+        let value = std::mem::replace(&mut heap.cells[variable.address()], variable);
+        let occurs = heap.resolve(value).is_compound()
+            && heap.any_variable(value, |inner| inner == variable);
+        heap.cells[variable.address()] = value;
+        if occurs {
+            return Ok(false);
+        }
+        heap.meter.charge(0)?;
+    }
+    Ok(unifies)
 }
 
 fn subsumes_term(machine: &mut Machine, &[general, specific, ..]: &Arguments) -> Outcome<bool> {

@@ -143,6 +143,7 @@ impl Flattening<'_> {
                     Test::Identical(expected) => {
                         Identical { expected, left: r[0], right: r[1], otherwise }
                     }
+                    Test::Differ => Differ { left: r[0], right: r[1], otherwise },
                     Test::Order(accept) => Order { accept, left: r[0], right: r[1], otherwise },
                 });
                 self.terms.steps.plain(plain.exits(&[otherwise]));

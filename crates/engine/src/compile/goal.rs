@@ -40,6 +40,8 @@ pub(super) enum Expression {
 pub(super) enum Test {
     Type(u8),
     Identical(bool),
+    /// `\=`.
+    Differ,
     Order(Orders),
 }
 

@@ -135,6 +135,8 @@ pub(crate) enum Instruction {
     Order { accept: Orders, left: Register, right: Register, otherwise: Address },
     /// Attend, and go on if whether the terms are identical is as `expected`.
     Identical { expected: bool, left: Register, right: Register, otherwise: Address },
+    /// Attend, and go on if the terms do not unify.
+    Differ { left: Register, right: Register, otherwise: Address },
     /// Attend, and go on if `term` is of one of the `classes`.
     Type { classes: u8, term: Register, otherwise: Address },
 
@@ -222,6 +224,7 @@ impl Instruction {
             }
             Order { otherwise: to, .. }
             | Identical { otherwise: to, .. }
+            | Differ { otherwise: to, .. }
             | Type { otherwise: to, .. }
             | Try { otherwise: to, .. }
             | TryUnify { otherwise: to, .. }
@@ -255,7 +258,10 @@ impl Orders {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|row| row.1 == self.0).map_or("", |row| row.0)
+        Self::NAMES
+            .iter()
+            .find(|row| row.1 | Self::UNORDERED == self.0 | Self::UNORDERED)
+            .map_or("", |row| row.0)
     }
 
     #[inline(always)]

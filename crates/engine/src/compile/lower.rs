@@ -84,10 +84,25 @@ fn test(name: &str, arity: usize) -> Option<Test> {
         ("atomic", 1) => Test::Type(!(VARIABLE | COMPOUND)),
         ("compound", 1) => Test::Type(COMPOUND),
         ("callable", 1) => Test::Type(ATOM | COMPOUND),
+        ("\\=", 2) => Test::Differ,
         ("==", 2) => Test::Identical(true),
         ("\\==", 2) => Test::Identical(false),
         (_, 2) => {
             Test::Order(Orders::named(name.strip_prefix('@').filter(|rest| rest.len() < 3)?)?)
+        }
+        _ => return None,
+    })
+}
+
+/// The test that holds when `goals` fail, if they are one test.
+fn opposite(goals: &[Goal]) -> Option<Kind> {
+    let [goal] = goals else { return None };
+    Some(match goal.kind.clone() {
+        Kind::Unify(left, right) => Kind::Test(Test::Differ, vec![left, right]),
+        Kind::Compare(accept, left, right) => Kind::Compare(Orders(accept.0 ^ 0b1111), left, right),
+        Kind::Test(Test::Type(classes), terms) => Kind::Test(Test::Type(!classes), terms),
+        Kind::Test(Test::Identical(expected), terms) => {
+            Kind::Test(Test::Identical(!expected), terms)
         }
         _ => return None,
     })
@@ -308,13 +323,12 @@ impl Lowering<'_> {
                 otherwise: fail(),
                 soft: name != "->",
             },
-            ("\\+" | "not", 1) => branch(self.argument(first, scope)?, fail(), vec![]),
+            ("\\+" | "not", 1) => {
+                let goals = self.argument(first, scope)?;
+                opposite(&goals).unwrap_or_else(|| branch(goals, fail(), vec![]))
+            }
             ("once", 1) => branch(self.argument(first, scope)?, vec![], fail()),
             ("ignore", 1) => branch(self.argument(first, scope)?, vec![], vec![]),
-            ("\\=", 2) => {
-                let unify = Kind::Unify(self.pattern(first, 0)?, self.pattern(second, 0)?);
-                branch(vec![self.at(address, unify)], fail(), vec![])
-            }
             ("forall", 2) => {
                 let (generator, check) =
                     (self.argument(first, scope)?, self.argument(second, scope)?);
@@ -384,14 +398,20 @@ impl Lowering<'_> {
     }
 
     /// The built-in that `name` means in `module`, if any, and its module-sensitive arguments.
-    fn describe(&self, module: ModuleId, name: Atom, arity: usize) -> (Definition, u32) {
+    fn describe(
+        &self,
+        module: ModuleId,
+        name: Atom,
+        arity: usize,
+        asks_library: bool,
+    ) -> (Definition, u32) {
         let defined = |module| {
             Some(&self.database[self.database.find(module, name, arity)?])
                 .filter(|found| found.is_defined())
         };
         match defined(module).or_else(|| defined(ModuleId::SYSTEM)) {
             Some(found) => (found.definition, found.meta_arguments),
-            None if self.database.module(module).is_library => {
+            None if asks_library && self.database.module(module).is_library => {
                 let declared = catalogue(self.heap.atoms.text(name), arity);
                 (Definition::Undefined, declared.map_or(0, |found| found.signature.meta_arguments))
             }
@@ -421,7 +441,7 @@ impl Lowering<'_> {
                 // A list here is data, such as the arguments of a format, and not a consult.
                 Pattern::Compound(name, inner) if *name != Atom::DOT => {
                     let mut masks = (inner.len()..inner.len() + 4)
-                        .map(|arity| self.describe(module, *name, arity).1);
+                        .map(|arity| self.describe(module, *name, arity, true).1);
                     let mask = masks.find(|&mask| mask != 0).unwrap_or(0);
                     self.qualify(module, inner, mask);
                 }
@@ -439,8 +459,10 @@ impl Lowering<'_> {
         arguments: Range<usize>,
         scope: Scope,
     ) -> Lowered<Kind> {
+        let has_closure =
+            arguments.clone().any(|address| self.heap.parts(self.heap.cells[address]).is_some());
         let (definition, meta_arguments) =
-            self.describe(scope.module, self.database[id].name, arguments.len());
+            self.describe(scope.module, self.database[id].name, arguments.len(), has_closure);
         let is_own_closure = meta_arguments != 0 && self.database.module(scope.module).is_library;
         let copies_ground = std::mem::replace(&mut self.copies_ground, !is_own_closure);
         let mut patterns = self.patterns(arguments, 0)?;

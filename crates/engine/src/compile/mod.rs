@@ -20,7 +20,7 @@ mod operation;
 mod select;
 mod terms;
 
-pub(crate) use code::{Code, Note, Place, Site, address};
+pub(crate) use code::{Code, Live, Note, Place, Site, address};
 pub(crate) use instruction::{Address, Instruction, Operand, Orders, Register, Transfers};
 
 use crate::database::{Clause, Database, PredicateId};

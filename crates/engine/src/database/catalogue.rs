@@ -71,7 +71,7 @@ pub(crate) fn declarations(library: usize) -> impl Iterator<Item = Declaration> 
 /// The library predicate of that name.
 pub(crate) fn catalogue(name: &str, arity: usize) -> Option<&'static Declaration> {
     /// The libraries that nearly every program needs, which are first in the list.
-    const COMMON: usize = 7;
+    const COMMON: usize = 8;
     type Part = OnceLock<FxHashMap<&'static str, Vec<Declaration>>>;
     static PARTS: [Part; 2] = [Part::new(), Part::new()];
     PARTS.iter().zip([0..COMMON, COMMON..LIBRARIES.len()]).find_map(|(part, libraries)| {

@@ -5,7 +5,7 @@
 
 use super::index::{Chain, Focus, Index};
 use super::{Clause, key_of};
-use crate::term::{Cell, Shared};
+use crate::term::{Cell, Meter, Shared};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 #[derive(Clone, Debug)]
@@ -46,6 +46,7 @@ pub(crate) struct Cursor {
 }
 
 /// The keys of a call's first arguments, which rule clauses out before any unification.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Filter {
     keys: [(u8, Cell); 4],
     count: usize,
@@ -67,6 +68,9 @@ impl Filter {
 
     #[inline(always)]
     fn admits(&self, clause: &Clause) -> bool {
+        if self.count == 0 {
+            return true;
+        }
         let (cells, start) = (clause.cells(), clause.arguments().start);
         for &(argument, key) in self.keys.iter().take(self.count) {
             let own = cells[start + usize::from(argument)];
@@ -208,7 +212,7 @@ impl Clauses {
         &self,
         heap: &[Cell],
         arguments: &[Cell],
-        filter: &Filter,
+        filter: &mut Filter,
     ) -> Result<Cursor, Focus> {
         let mut best = (0, Chain::default(), self.indexes[0].open);
         if best.2.count <= FEW {
@@ -236,6 +240,12 @@ impl Clauses {
             if best.1.count + best.2.count <= FEW {
                 break;
             }
+        }
+        // The index has already seen to its own argument.
+        if matches!(self.indexes[best.0].focus, Focus::Surface(argument) if argument == filter.keys[0].0.into())
+        {
+            filter.count -= 1;
+            filter.keys[0] = filter.keys[filter.count];
         }
         Ok(Cursor {
             index: best.0,
@@ -279,13 +289,13 @@ impl Clauses {
     }
 
     /// Moves `cursor` to the next clause that the call may match and returns its position, without
-    /// passing it. `skipped` counts the clauses that were ruled out.
+    /// passing it.
     #[inline(always)]
     pub(crate) fn seek(
         &self,
         cursor: &mut Cursor,
         filter: &Filter,
-        skipped: &mut usize,
+        meter: &mut Meter,
     ) -> Option<u32> {
         loop {
             let position = self.current(cursor)?;
@@ -297,7 +307,7 @@ impl Clauses {
                 return Some(position);
             }
             self.pass(cursor, position);
-            *skipped += 1;
+            meter.spend(16);
         }
     }
 

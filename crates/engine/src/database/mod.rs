@@ -87,7 +87,7 @@ impl Database {
     pub(crate) fn bytes(&self) -> usize {
         let predicates =
             self.predicates.len() * (size_of::<Predicate>() + 8) + self.predicate_names.bytes();
-        self.stored_bytes + predicates + self.sources.bytes
+        self.stored_bytes + self.flags.bytes + predicates + self.sources.bytes
     }
 
     /// See [`Shared::settle`].

@@ -82,7 +82,7 @@ pub(crate) fn is_reserved(name: &str, arity: usize) -> bool {
 
 impl Database {
     /// The definition that a call of `id` runs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resolve(&mut self, atoms: &mut Atoms, id: PredicateId) -> Resolution {
         match self[id].definition {
             Definition::Link(target) if self[target].is_defined() => Resolution::Found(target),

@@ -68,7 +68,7 @@ impl Machine {
     pub(crate) fn stack_bytes(&self) -> usize {
         (self.heap.trail.len() + self.stack_top()) * CELL
             + self.choices.len() * size_of::<Choice>()
-            + self.searches.len() * 48
+            + self.searches.len() * size_of::<super::search::Search>()
     }
 
     /// All that counts against the limit.

@@ -135,6 +135,7 @@ impl Machine {
 
                 Order { .. }
                 | Identical { .. }
+                | Differ { .. }
                 | Type { .. }
                 | Builtin { .. }
                 | Call { .. }
@@ -167,6 +168,9 @@ impl Machine {
                     self.heap.identical(self.registers[left], self.registers[right]) == expected,
                     otherwise,
                 ),
+                Differ { left, right, otherwise } => {
+                    self.differ(code, at, self.operands(left, right), otherwise)
+                }
                 Type { classes, term, otherwise } => {
                     next_or(self.heap.class(self.value(term)) & classes != 0, otherwise)
                 }

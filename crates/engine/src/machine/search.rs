@@ -5,7 +5,7 @@
 
 use super::Machine;
 use crate::compile::{Address, Code, address};
-use crate::database::{Clause, Cursor, Filter, ModuleId, PredicateId};
+use crate::database::{Clause, Cursor, Filter, ModuleId, Predicate, PredicateId};
 use crate::term::{Atom, Cell, Heap, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,25 +26,20 @@ pub(super) struct Search {
     predicate: PredicateId,
     purpose: Purpose,
     cursor: Cursor,
+    filter: Filter,
 }
 
 impl Machine {
-    #[inline(always)]
-    fn filter(&mut self, width: usize) -> Filter {
-        for register in &mut self.registers.0[..width] {
-            *register = self.heap.resolve(*register);
-        }
-        Filter::new(&self.heap.cells, &self.registers.0[..width])
-    }
-
     /// Starts a search of `predicate` for the arguments in the registers.
     #[inline(always)]
     fn open_search(&mut self, predicate: PredicateId) -> Option<(Cursor, Filter)> {
         let width = self.database[predicate].width();
-        let filter = self.filter(width);
+        let arguments = &mut self.registers.0[..width];
+        arguments.iter_mut().for_each(|argument| *argument = self.heap.resolve(*argument));
+        let mut filter = Filter::new(&self.heap.cells, arguments);
         loop {
             let clauses = self.database[predicate].clauses.as_deref()?;
-            match clauses.search(&self.heap.cells, &self.registers.0[..width], &filter) {
+            match clauses.search(&self.heap.cells, arguments, &mut filter) {
                 Ok(cursor) => return Some((cursor, filter)),
                 Err(focus) => {
                     self.heap.meter.spend(clauses.len() * 16);
@@ -54,6 +49,7 @@ impl Machine {
         }
     }
 
+    /// Takes the first clause that may match, and leaves a choice point only if another may too.
     #[inline(never)]
     pub(crate) fn search(
         &mut self,
@@ -61,80 +57,87 @@ impl Machine {
         predicate: PredicateId,
         purpose: Purpose,
     ) -> Address {
-        let Some((cursor, filter)) = self.open_search(predicate) else { return address::FAIL };
-        self.try_clause(
-            code,
-            Search { level: self.choices.len(), predicate, purpose, cursor },
-            &filter,
-            false,
-        )
+        let Some((mut cursor, filter)) = self.open_search(predicate) else { return address::FAIL };
+        let Some(clauses) = self.database[predicate].clauses.as_deref() else {
+            return address::FAIL;
+        };
+        let Some(position) = clauses.seek(&mut cursor, &filter, &mut self.heap.meter) else {
+            return address::FAIL;
+        };
+        clauses.pass(&mut cursor, position);
+        let (has_more, level) = (
+            clauses.seek(&mut cursor, &filter, &mut self.heap.meter).is_some(),
+            self.choices.len(),
+        );
+        if has_more {
+            self.drop_searches(level);
+            self.searches.push(Search { level, predicate, purpose, cursor, filter });
+        }
+        self.try_clause(code, predicate, purpose, position, has_more)
     }
 
     #[inline(never)]
     pub(super) fn next_clause(&mut self, code: &Code) -> Address {
         self.drop_searches(self.choices.len() + 1);
-        let Some(search) = self.searches.pop() else { return address::FAIL };
-        let filter = self.filter(self.database[search.predicate].width());
-        self.try_clause(code, search, &filter, true)
+        let Some(&mut Search { predicate, purpose, ref mut cursor, ref filter, .. }) =
+            self.searches.last_mut()
+        else {
+            return address::FAIL;
+        };
+        let Some(clauses) = self.database[predicate].clauses.as_deref() else {
+            return address::FAIL;
+        };
+        let Some(position) = clauses.current(cursor) else { return address::FAIL };
+        clauses.pass(cursor, position);
+        let has_more = clauses.seek(cursor, filter, &mut self.heap.meter).is_some();
+        self.try_clause(code, predicate, purpose, position, has_more)
     }
 
-    #[inline]
+    #[inline(always)]
     fn drop_searches(&mut self, level: usize) {
-        while self.searches.pop_if(|search| search.level >= level).is_some() {}
+        while self.searches.last().is_some_and(|search| search.level >= level) {
+            self.searches.truncate(self.searches.len() - 1);
+        }
     }
 
-    /// Takes the next clause that may match, and leaves a choice point only if another may too.
     #[inline(always)]
     fn try_clause(
         &mut self,
         code: &Code,
-        mut search: Search,
-        filter: &Filter,
-        is_at_match: bool,
+        predicate: PredicateId,
+        purpose: Purpose,
+        position: u32,
+        has_more: bool,
     ) -> Address {
-        let predicate = &self.database[search.predicate];
-        let (width, module, mut skipped) = (predicate.width(), predicate.module, 0);
-        let Some(clauses) = predicate.clauses.as_deref() else { return address::FAIL };
-        let found = if is_at_match {
-            clauses.current(&search.cursor)
-        } else {
-            clauses.seek(&mut search.cursor, filter, &mut skipped)
-        };
-        found.inspect(|&position| clauses.pass(&mut search.cursor, position));
-        let has_more = clauses.seek(&mut search.cursor, filter, &mut skipped).is_some();
-        self.heap.meter.spend(skipped * 8);
-        let Some(position) = found else { return address::FAIL };
+        let (level, width) = (self.choices.len(), self.database[predicate].width());
         if has_more {
-            self.drop_searches(search.level);
-            self.searches.push(search);
             self.push_choice(
                 address::NEXT_CLAUSE,
-                width as u8 + if search.purpose == Purpose::Call { 0 } else { 2 },
+                width as u8 + if purpose == Purpose::Call { 0 } else { 2 },
             );
         }
-        let clause =
-            self.database[search.predicate].clauses.as_deref().map(|clauses| clauses.at(position));
-        let Some(body) =
-            clause.and_then(|clause| unify_head(&mut self.heap, clause, &self.registers.0))
-        else {
+        let Predicate { module, clauses: Some(ref clauses), .. } = self.database[predicate] else {
             return address::FAIL;
         };
-        if search.purpose == Purpose::Call {
-            return self.run_body(code, body, module, search.level);
+        let Some(body) = unify_head(&mut self.heap, clauses.at(position), &self.registers.0) else {
+            return address::FAIL;
+        };
+        if purpose == Purpose::Call {
+            return self.run_body(code, body, module, level);
         }
         let [wanted, reference] = [self.registers.0[width], self.registers.0[width + 1]];
         let succeeded = self.heap.unify(wanted, body)
-            && match search.purpose {
+            && match purpose {
                 Purpose::Refer => {
-                    let identity = self.database[search.predicate]
+                    let identity = self.database[predicate]
                         .clauses
                         .as_ref()
                         .map_or(0, |clauses| clauses.identity(position));
-                    let own = self.clause_reference(search.predicate, identity);
+                    let own = self.clause_reference(predicate, identity);
                     self.heap.unify(reference, own)
                 }
                 Purpose::Retract => {
-                    self.erase(search.predicate, &[position]);
+                    self.erase(predicate, &[position]);
                     true
                 }
                 _ => true,
@@ -179,8 +182,7 @@ impl Machine {
         else {
             return Ok(positions);
         };
-        let mut skipped = 0;
-        while let Some(position) = clauses.seek(&mut cursor, &filter, &mut skipped) {
+        while let Some(position) = clauses.seek(&mut cursor, &filter, &mut self.heap.meter) {
             clauses.pass(&mut cursor, position);
             self.heap.meter.charge(2)?;
             if self
@@ -191,7 +193,6 @@ impl Machine {
                 positions.push(position);
             }
         }
-        self.heap.meter.spend(skipped * 8);
         Ok(positions)
     }
 

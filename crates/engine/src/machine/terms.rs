@@ -1,7 +1,8 @@
 //! The instructions that match and build terms. Those that match return whether they succeeded.
 
 use super::Machine;
-use crate::compile::{Operand, Register};
+use super::run::{Step, next_or};
+use crate::compile::{Address, Code, Operand, Register};
 use crate::term::{Atom, Cell, Tag};
 
 impl Machine {
@@ -98,6 +99,48 @@ impl Machine {
                 Operand::Value(register) => self.get_part::<false>(address, register),
                 Operand::Constant(value) => self.get_constant(self.heap.cells[address], value),
             })
+    }
+
+    #[inline(always)]
+    pub(super) fn differ(
+        &mut self,
+        code: &Code,
+        at: Address,
+        [left, right]: [Cell; 2],
+        otherwise: Address,
+    ) -> Step {
+        if left.is_immediate() && right.is_immediate() {
+            return next_or(left != right, otherwise);
+        }
+        Step::Go(self.differ_any(code, at, left, right, otherwise))
+    }
+
+    #[inline(never)]
+    fn differ_any(
+        &mut self,
+        code: &Code,
+        at: Address,
+        left: Cell,
+        right: Cell,
+        otherwise: Address,
+    ) -> Address {
+        match self.heap.tentatively(|heap| heap.unify(left, right).then_some(heap.woken.is_empty()))
+        {
+            None => at + 1,
+            Some(true) => otherwise,
+            // Hooks have the last word: run `\+ Left = Right, !` above a choice point for `otherwise`.
+            Some(false) => {
+                self.promote_guard(code);
+                let level = self.choices.len();
+                self.push_choice(otherwise, code.note(otherwise).registers.extent() as u8);
+                self.suspend(code, at + 1);
+                let unification = self.heap.compound(Atom::EQUALS, &[left, right]);
+                let negation = self.heap.compound(Atom::NOT, &[unification]);
+                let body = self.heap.compound(Atom::COMMA, &[negation, Cell::atom(Atom::CUT)]);
+                let interpreter = self.load_body(body, crate::database::ModuleId::USER, level);
+                self.jump(code, interpreter, at)
+            }
+        }
     }
 
     /// What a switch goes by: the functor of a compound term, and otherwise the term itself. The

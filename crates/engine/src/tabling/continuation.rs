@@ -3,15 +3,15 @@
 //! A continuation reaches up to the nearest generator, whose own goals end in failure. So it never
 //! returns, and can be resumed anywhere.
 
-use crate::compile::{Address, Code, address};
+use crate::compile::{Address, Code, Live, address};
 use crate::machine::Machine;
-use crate::term::{Attributes, Cell, Stored};
+use crate::term::{Atom, Attributes, Cell, Stored};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Continuation {
-    /// Where each frame goes on, outermost first.
-    addresses: std::sync::Arc<[Address]>,
-    /// A list pair of the call's template and a list of the frames' live slots.
+    /// Where each frame goes on, its size and its live slots, outermost first.
+    frames: Vec<(Address, usize, Live)>,
+    /// A list pair of the call's template and a structure with the values of the live slots.
     pub(super) terms: Stored,
 }
 
@@ -34,29 +34,33 @@ impl Continuation {
                 .slots
                 .each(|slot| slots.push(machine.stack[frame - 1 - usize::from(slot)]));
         }
-        let slots = machine.heap.list(&slots);
+        let slots = machine.heap.compound(Atom::CALL, &slots);
         let terms = machine.heap.pair(template, slots);
-        let addresses = frames.iter().rev().map(|(_, to)| *to).collect();
-        Some(Self { addresses, terms: machine.heap.store(terms, Attributes::Keep) })
+        let frames = frames
+            .iter()
+            .rev()
+            .map(|&(_, to)| (to, code.unit(to).frame_size, code.note(to).slots))
+            .collect();
+        Some(Self { frames, terms: machine.heap.store(terms, Attributes::Keep) })
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.terms.bytes() + size_of_val(&*self.addresses) + 64
+        self.terms.bytes() + size_of_val(&*self.frames) + 64
     }
 
     /// Makes it the machine's continuation, and returns the template. The choice points that it
     /// could have cut are gone, so its cuts go back to here.
-    pub(super) fn resume(&self, machine: &mut Machine, code: &Code) -> Cell {
+    pub(super) fn resume(&self, machine: &mut Machine) -> Cell {
         let level = Cell::level(machine.choices.len());
         machine.push_choice(address::FAIL, 0);
         let terms = machine.heap.load(&self.terms.0).address();
-        let mut slots = machine.heap.cells[terms + 1];
+        let mut saved = machine.heap.cells[terms + 1].address();
         (machine.frame, machine.continuation) = (0, address::FAIL);
-        for &to in self.addresses.iter() {
-            machine.push_frame(code.unit(to).frame_size);
-            code.note(to).slots.each(|slot| {
-                let value = machine.heap.cells[slots.address()];
-                slots = machine.heap.cells[slots.address() + 1];
+        for &(to, size, ref slots) in &self.frames {
+            machine.push_frame(size);
+            slots.each(|slot| {
+                saved += 1;
+                let value = machine.heap.cells[saved];
                 *machine.slot(slot) = if value.as_level().is_some() { level } else { value };
             });
             machine.continuation = to;

@@ -149,12 +149,12 @@ fn suspend(machine: &mut Machine, code: &Code) -> Outcome<Address> {
 }
 
 /// Succeeds if there is no consumer to resume, and otherwise fails once it has run one.
-fn resume(machine: &mut Machine, code: &Code) -> Outcome<Address> {
+fn resume(machine: &mut Machine, _: &Code) -> Outcome<Address> {
     let leader = machine.heap.expect_natural(machine.registers[0])?;
     let Some((continuation, table, index)) = machine.extension::<Tables>().next_work(leader) else {
         return Ok(machine.continuation);
     };
-    let waiting = continuation.resume(machine, code);
+    let waiting = continuation.resume(machine);
     let succeeded = machine
         .heap
         .arguments(waiting, Atom::MINUS)

@@ -8,6 +8,7 @@ use crate::machine::Extension;
 use crate::term::{Bits, Cell};
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
+use std::sync::Arc;
 
 type Copy = Box<[Cell]>;
 
@@ -35,7 +36,7 @@ pub(super) struct Progress {
     /// The answers in the order in which they were found or improved.
     news: Vec<u32>,
     /// Each with how much of `news` it has had.
-    consumers: Vec<(Continuation, usize)>,
+    consumers: Vec<(Arc<Continuation>, usize)>,
     /// The first consumer that may be behind, if the table is in the list of work.
     next_consumer: Option<usize>,
 }
@@ -166,7 +167,7 @@ impl Tables {
     /// Everything that was started since the table now depends on it, and joins its component.
     pub(super) fn add_consumer(&mut self, number: usize, continuation: Continuation) -> Option<()> {
         let (bytes, progress) = (continuation.bytes(), self.progress(number)?);
-        progress.consumers.push((continuation, 0));
+        progress.consumers.push((Arc::new(continuation), 0));
         let (depth, consumer) = (progress.depth, progress.consumers.len() - 1);
         while self.leaders.pop_if(|leader| *leader > depth).is_some() {}
         self.schedule(number, consumer, bytes)
@@ -184,7 +185,7 @@ impl Tables {
     /// The next consumer to resume in the component that `leader` leads, if it leads one: its
     /// continuation, its table and the index of its answer. With none left, the component completes.
     #[inline]
-    pub(super) fn next_work(&mut self, leader: usize) -> Option<(Continuation, usize, usize)> {
+    pub(super) fn next_work(&mut self, leader: usize) -> Option<(Arc<Continuation>, usize, usize)> {
         let &mut Progress { depth, older_work, .. } = self.progress(leader)?;
         self.leaders.last().filter(|&&newest| newest == depth)?;
         while let Some(&number) = self.work.get(older_work..).and_then(<[_]>::last) {

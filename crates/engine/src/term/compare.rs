@@ -52,18 +52,14 @@ impl Heap {
         }
     }
 
-    /// Descends two terms together, from left to right, and gives `differ` each pair of subterms
+    /// Descends two runs of arguments together, from left to right, and gives `differ` each pair of subterms
     /// that are not the same cell and not alike, until it returns something other than `Equal`.
     #[inline(always)]
     fn zip(
         &mut self,
-        a: Cell,
-        b: Cell,
+        [mut left, mut right, mut count]: [usize; 3],
         mut differ: impl FnMut(&mut Self, Cell, Cell) -> Ordering,
     ) -> Ordering {
-        let Some([mut left, mut right, mut count]) = self.alike(a, b) else {
-            return differ(self, a, b);
-        };
         let (mut cells, mut meetings) = (count, None::<Box<Meetings>>);
         self.pending.clear();
         let order = loop {
@@ -117,9 +113,25 @@ impl Heap {
 
     #[inline(never)]
     fn unify_compounds(&mut self, a: Cell, b: Cell) -> bool {
+        let Some([left, right, count]) = self.alike(a, b) else { return false };
+        // Most arguments are atomic or unbound, and need none of the general traversal's state.
+        for index in 0..count {
+            let (a, b) = (self.at(left + index), self.at(right + index));
+            if a != b && a.is_compound() && b.is_compound() {
+                return self.unify_runs([left + index, right + index, count - index]);
+            }
+            if a != b && !self.unify_unlike(a, b) {
+                return false;
+            }
+        }
+        self.meter.spend(count);
+        true
+    }
+
+    #[inline(never)]
+    fn unify_runs(&mut self, runs: [usize; 3]) -> bool {
         self.zip(
-            a,
-            b,
+            runs,
             #[inline(always)]
             |heap, a, b| if heap.unify_unlike(a, b) { Equal } else { Less },
         ) == Equal
@@ -169,9 +181,22 @@ impl Heap {
 
     #[inline(never)]
     fn compare_resolved(&mut self, a: Cell, b: Cell) -> Ordering {
+        let Some([left, right, count]) = self.alike(a, b) else { return self.compare_unlike(a, b) };
+        for index in 0..count.min(Visits::SHORT) {
+            let (a, b) = (self.at(left + index), self.at(right + index));
+            match (a.as_small(), b.as_small()) {
+                _ if a == b => {}
+                (Some(a), Some(b)) => return a.cmp(&b),
+                _ => return self.compare_runs([left + index, right + index, count - index]),
+            }
+        }
+        if count < Visits::SHORT { Equal } else { self.compare_runs([left, right, count]) }
+    }
+
+    #[inline(never)]
+    fn compare_runs(&mut self, runs: [usize; 3]) -> Ordering {
         self.zip(
-            a,
-            b,
+            runs,
             #[inline(always)]
             |heap, a, b| match (a.as_small(), b.as_small()) {
                 (Some(a), Some(b)) => a.cmp(&b),

@@ -158,20 +158,31 @@ impl Heap {
         self.with_copy(&[term], attributes, |heap, copy| heap.load(copy))
     }
 
+    fn restore_boxes(&mut self, copy: &[Cell], base: usize) {
+        let mut position = 0;
+        while let Some(header) = copy.get(position) {
+            let words = position + 1..position + 1 + header.box_length().unwrap_or(0);
+            words.clone().for_each(|word| self.cells[base + word] = copy[word]);
+            position = words.end;
+        }
+    }
+
     /// Pushes a copy onto the heap and returns its first term.
     #[inline]
     pub(crate) fn load(&mut self, copy: &[Cell]) -> Cell {
         let base = self.top();
         let offset = (base as u64) << 3;
-        let mut raw = 0;
-        self.cells.extend(copy.iter().map(|&cell| {
-            if raw > 0 {
-                raw -= 1;
-                return cell;
-            }
-            raw = cell.box_length().unwrap_or(0);
-            Cell(cell.0 + if cell.is_pointer() { offset } else { 0 })
+        // Without branches, so that it vectorises; boxes are rare, and have their words put back.
+        let mut boxes = 0;
+        self.cells.extend(copy.iter().map(|&Cell(word)| {
+            let (low, middle, high) = (word, word >> 1, word >> 2);
+            boxes |= low & middle & high & word >> 3;
+            let is_pointer = ((low ^ middle) | (low & middle & !high)) & 1;
+            Cell(word.wrapping_add(offset & is_pointer.wrapping_neg()))
         }));
+        if boxes & 1 == 1 {
+            self.restore_boxes(copy, base);
+        }
         self.meter.spend(copy.len());
         self.cells[base]
     }

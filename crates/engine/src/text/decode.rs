@@ -58,8 +58,13 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<Decoded, NotText> {
     if let Some(before) = text.trim_end().strip_suffix('\x1a') {
         text.truncate(before.trim_end_matches('\x1a').len());
     }
-    let is_odd = |byte: &u8| matches!(byte, 1..=6 | 14..=25 | 28..=31);
-    if text.contains('\0') || text.bytes().filter(is_odd).count() > 4 + text.len() / 32 {
+    let is_odd =
+        |byte: &u8| (1..=6).contains(byte) | (14..=25).contains(byte) | (28..=31).contains(byte);
+    // Counted in bytes, a chunk at a time, so that it vectorises.
+    let count =
+        |chunk: &[u8]| usize::from(chunk.iter().map(|byte| u8::from(is_odd(byte))).sum::<u8>());
+    let odd: usize = text.as_bytes().chunks(128).map(count).sum();
+    if text.contains('\0') || odd > 4 + text.len() / 32 {
         return Err(BINARY);
     }
     if text.contains('\r') {
