@@ -1,4 +1,4 @@
-% Attributed variables, and the hooks that run when one is bound.
+% Attributed variables: the hooks that run when one is bound, and the goals that they stand for.
 
 %! $wake(+Bindings)
 %  Runs the hooks for a list of Attributes-Value.
@@ -7,5 +7,61 @@
 
 hooks([], _).
 hooks(att(Module, Attribute, More), Value) :-
-    call(Module:attr_unify_hook(Attribute, Value)),
+    (   Module == clpfd -> '$fd_unified'(Attribute, Value)
+    ;   is_coroutine(Module) -> '$resume'(Module, Attribute, Value)
+    ;   call(Module:attr_unify_hook(Attribute, Value))
+    ),
     hooks(More, Value).
+
+is_coroutine('$dif').
+is_coroutine('$freeze').
+is_coroutine('$when').
+
+%! del_attrs(?Variable)
+%  Removes all the attributes of Variable.
+del_attrs(Variable) :- ( attvar(Variable) -> put_attrs(Variable, []) ; true ).
+
+%! copy_term(+Term, -Copy, -Goals)
+%  Copy is a copy of Term without attributes, and Goals would put its constraints on it.
+copy_term(Term, Copy, Goals) :-
+    term_attvars(Term, Variables),
+    % Describing a constraint marks it, so that it is described once; findall/3 undoes that.
+    findall(Plain, ( variables(Variables, Found, []) -> copy_term_nat(Term-Found, Plain) ),
+            [Copy-Goals]).
+
+variables([]) --> [].
+variables([Variable|Variables]) -->
+    ( { get_attrs(Variable, Attributes) } -> attributes(Attributes, Variable) ; [] ),
+    variables(Variables).
+
+attributes([], _) --> [].
+attributes(att(Module, Value, More), Variable) -->
+    (   { nonvar(Variable) } -> []
+    ;   { Module == clpfd } -> '$fd_goals'(Value, Variable)
+    ;   { is_coroutine(Module) } -> '$waiting_goals'(Value, Variable)
+    ;   { current_predicate(Module:attribute_goals/3) }, call(Module:attribute_goals(Variable)) -> []
+    ;   [put_attr(Variable, Module, Value)]
+    ),
+    attributes(More, Variable).
+
+%! frozen(@Term, -Goal)
+%  Goal is the conjunction of the goals that wait on the variables of Term, or true.
+frozen(Term, Goal) :-
+    term_attvars(Term, Attributed), maplist(get_attrs, Attributed, Attributes),
+    term_variables(Attributed-Attributes, Variables),
+    copy_term(Variables, Copies, Goals), Copies = Variables,
+    ( Goals = [First|Rest] -> conjunction(Rest, First, Goal) ; Goal = true ).
+
+conjunction([], Goal, Goal).
+conjunction([Next|Rest], Goal, (Goal, Goals)) :- conjunction(Rest, Next, Goals).
+
+%! $residuals(+Values, -Answer)
+%  Answer is Copy-Goals, with the goals as a user would type them.
+'$residuals'(Values, Copy-Goals) :- copy_term(Values, Copy, Found), maplist(typed, Found, Goals).
+
+typed(Found, Goal) :-
+    (   subsumes_term(clpfd:_, Found) -> Found = _:Goal
+    ;   subsumes_term(freeze(_, user:_), Found) -> Found = freeze(X, _:Inner), Goal = freeze(X, Inner)
+    ;   subsumes_term(when(_, user:_), Found) -> Found = when(X, _:Inner), Goal = when(X, Inner)
+    ;   Goal = Found
+    ).

@@ -16,6 +16,7 @@ mod builtins;
 mod compile;
 mod database;
 mod diagnose;
+mod fd;
 mod load;
 mod machine;
 mod runtime;

@@ -99,6 +99,16 @@ const SWI: &[(u16, Specifier, &str)] = &[
     (700, Xfx, "=@= \\=@= as"),
     (400, Yfx, "xor rdiv"),
     (1, Fx, "$"),
+    // The constraints of both SWI-Prolog and GNU Prolog. A lone `#` is left to programs.
+    (760, Yfx, "#<==>"),
+    (760, Xfy, "#<=> #\\<=>"),
+    (750, Xfy, "#==> #\\==>"),
+    (750, Yfx, "#<=="),
+    (740, Yfx, "#\\/ #\\\\/"),
+    (730, Yfx, "#\\ ##"),
+    (720, Yfx, "#/\\ #\\/\\"),
+    (710, Fy, "#\\"),
+    (700, Xfx, "#= #\\= #< #=< #> #>= #=# #\\=# #<# #=<# #># #>=#"),
 ];
 
 /// The operators in force, in the order in which their names were first defined.

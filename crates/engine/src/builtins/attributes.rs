@@ -1,41 +1,75 @@
-//! Attributed variables. Their attributes are a chain `att(Module, Value, More)` that ends in `[]`.
+//! Attributed variables. The hooks that run when one is bound are in the library.
 
 use crate::machine::{Arguments, Builtin, Machine};
 use crate::term::{Cell, Exception, Outcome, Tag};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 pub(super) static ATTRIBUTES: &[Builtin] = &[
     Builtin::new("attvar(@Term)", "Term is a variable with attributes.", |_, [term, ..]| {
         Ok(term.tag() == Tag::Attributed)
     }),
     Builtin::new(
+        "get_attr(+Variable, +Module, -Value)",
+        "Value is the variable's attribute for Module.",
+        |Machine { heap, .. }, &[variable, module, value, ..]| {
+            let found = heap.attribute(variable, heap.expect_atom(module)?);
+            Ok(found.is_some_and(|address| heap.unify(value, heap.cells[address])))
+        },
+    ),
+    Builtin::new(
+        "put_attr(+Variable, +Module, +Value)",
+        "Sets the variable's attribute for Module, until backtracking.",
+        |Machine { heap, .. }, &[variable, module, value, ..]| {
+            heap.put_attribute(unbound(variable)?, heap.expect_atom(module)?, value);
+            Ok(true)
+        },
+    ),
+    Builtin::new(
+        "del_attr(?Variable, +Module)",
+        "Removes the variable's attribute for Module, if it has one.",
+        |Machine { heap, .. }, &[variable, module, ..]| {
+            heap.delete_attribute(variable, heap.expect_atom(module)?);
+            Ok(true)
+        },
+    ),
+    Builtin::new(
         "get_attrs(+Variable, -Attributes)",
         "Attributes is the variable's chain of att/3 terms.",
-        |machine, &[variable, chain, ..]| {
+        |Machine { heap, .. }, &[variable, chain, ..]| {
             Ok(variable.tag() == Tag::Attributed
-                && machine.heap.unify(chain, machine.heap.cells[variable.address() + 1]))
+                && heap.unify(chain, heap.cells[variable.address() + 1]))
         },
     ),
     Builtin::new(
         "put_attrs(+Variable, +Attributes)",
         "Replaces all the attributes of a variable.",
-        put_attrs,
+        |Machine { heap, .. }, &[variable, chain, ..]| {
+            heap.put_attributes(unbound(variable)?, chain);
+            Ok(true)
+        },
+    ),
+    Builtin::new(
+        "term_attvars(+Term, -Variables)",
+        "Variables are the attributed variables in Term and, in turn, in their attributes.",
+        term_attvars,
     ),
 ];
 
-fn put_attrs(machine: &mut Machine, &[variable, chain, ..]: &Arguments) -> Outcome<bool> {
-    let heap = &mut machine.heap;
-    match (variable.tag(), chain) {
-        (Tag::Variable, Cell::NIL) => {}
-        (Tag::Variable, _) => {
-            let attributed = heap.attributed(chain);
-            heap.bind(variable, attributed);
-        }
-        (Tag::Attributed, Cell::NIL) => {
-            let plain = heap.variable();
-            heap.assign(variable.address(), plain);
-        }
-        (Tag::Attributed, _) => heap.assign(variable.address() + 1, chain),
-        _ => return Err(Exception::uninstantiation(variable)),
+fn unbound(term: Cell) -> Outcome<Cell> {
+    if term.is_variable() { Ok(term) } else { Err(Exception::uninstantiation(term)) }
+}
+
+/// Works level by level, so that a term which many variables share is walked once for each level.
+fn term_attvars(machine: &mut Machine, &[mut term, list, ..]: &Arguments) -> Outcome<bool> {
+    let (heap, mut found) = (&mut machine.heap, IndexSet::<Cell, FxBuildHasher>::default());
+    while term != Cell::NIL {
+        heap.meter.charge(1)?;
+        let known = found.len();
+        found.extend(heap.variables(term).into_iter().filter(|it| it.tag() == Tag::Attributed));
+        let chains: Vec<_> = found[known..].iter().map(|it| heap.cells[it.address() + 1]).collect();
+        term = heap.list(&chains);
     }
-    Ok(true)
+    let found = heap.list_ending(found, Cell::NIL);
+    Ok(heap.unify(list, found))
 }

@@ -1,5 +1,6 @@
 //! Reads a stored clause into a [`Rule`], deciding which goals are compiled in line.
 
+use super::constraint::with_integer_path;
 use super::goal::{Callee, Expression, Goal, Kind, Name, Pattern, Rule, Test};
 use super::{Orders, TooLarge};
 use crate::arith::{Function, Operation};
@@ -271,7 +272,11 @@ impl Lowering<'_> {
                 return Ok(kind);
             }
         }
-        self.call(id, is_system, arguments, scope)
+        let call = self.call(id, is_system, arguments, scope)?;
+        let call = self.at(address, call);
+        // Each such path is a branch, and a long clause of them states a problem, not a sum.
+        let path = with_integer_path(&self.heap.atoms, &text, &call).filter(|_| self.size < 200);
+        Ok(path.unwrap_or(call.kind))
     }
 
     fn primitive(&mut self, name: &str, arguments: Range<usize>) -> Lowered<Option<Kind>> {

@@ -10,6 +10,7 @@
 
 mod allocate;
 mod code;
+mod constraint;
 mod flatten;
 mod fuse;
 mod goal;

@@ -20,6 +20,16 @@ impl Machine {
     pub(super) fn attend(&mut self, code: &Code, at: Address) -> Address {
         self.heap.meter.end_alert();
         if !self.heap.woken.is_empty() {
+            let outcome = (self.hooks.propagate)(self);
+            self.heap.meter.end_alert();
+            if !matches!(outcome, Ok(true)) {
+                self.heap.woken.clear();
+                let Err(exception) = outcome else { return address::FAIL };
+                self.suspend(code, at);
+                return self.raise_here(code, exception, None);
+            }
+        }
+        if !self.heap.woken.is_empty() {
             self.suspend(code, at);
             let bindings = self.take_woken();
             self.call_hook(code, self.hooks.wake, &[bindings])

@@ -90,6 +90,8 @@ pub(crate) enum Exit {
 pub(crate) struct Hooks {
     pub(crate) body: PredicateId,
     pub(crate) wake: PredicateId,
+    /// Sees to the woken variables that need no Prolog, and tells whether their bindings stand.
+    pub(crate) propagate: fn(&mut Machine) -> crate::term::Outcome<bool>,
     pub(crate) clean_up: PredicateId,
     pub(crate) unwind: PredicateId,
     pub(crate) tabled: PredicateId,

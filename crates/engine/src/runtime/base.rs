@@ -11,7 +11,8 @@ use prolog_rs_parser::Dialect;
 use std::sync::{LazyLock, OnceLock};
 
 /// The built-ins of the folders that come after `builtins`.
-static CAPABILITIES: &[&[Builtin]] = &[load::LOADING, crate::tabling::TABLING];
+static CAPABILITIES: &[&[Builtin]] =
+    &[load::LOADING, crate::fd::CONSTRAINTS, crate::tabling::TABLING];
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry {
     builtins: builtins::FAMILIES.iter().chain(CAPABILITIES).copied().flatten().collect(),
@@ -58,6 +59,7 @@ fn base(dialect: Dialect) -> &'static (Atoms, Database, Hooks) {
         let hooks = Hooks {
             body: hook("$body", 3),
             wake: hook("$wake", 1),
+            propagate: crate::fd::propagate_bindings,
             clean_up: hook("$clean_up", 1),
             unwind: hook("$unwind", 2),
             tabled: hook("$tabled", 3),

@@ -31,6 +31,9 @@ const KNOWN: &[&str] = &[
     "$level",
     "$stream",
     "$clause",
+    "att",
+    "clpfd",
+    "propagator",
     "term_expansion",
     "goal_expansion",
 ];

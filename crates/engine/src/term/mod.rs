@@ -3,6 +3,7 @@
 //! Nothing here recurses on the depth of a term, and every traversal ends on cyclic terms.
 
 mod atom;
+mod attribute;
 mod build;
 mod cell;
 mod compare;

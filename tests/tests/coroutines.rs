@@ -1,0 +1,119 @@
+//! Attributed variables, and goals that wait for variables.
+
+use prolog_rs_tests::{answers, check, engine};
+
+#[test]
+fn dif_waits_until_it_can_tell() {
+    check(
+        "",
+        &[
+            ("dif(X, a)", "dif(X, a)"),
+            ("dif(X, a), member(X, [a, b])", "X = b"),
+            ("dif(X, Y), X = Z, Y = Z", "false"),
+            ("dif(f(X, Y), f(1, 2))", "dif(f(X, Y), f(1, 2))"),
+            ("dif(f(X, Y), f(1, 2)), X = 1", "X = 1, dif(Y, 2)"),
+            ("dif(f(X, Y), f(1, 2)), X = 3", "X = 3"),
+            ("dif(X, Y), X = f(A), Y = f(B), A = B", "false"),
+            ("dif(X, Y), X = f(X), Y = f(f(Y))", "false"),
+            ("dif(X, a), findall(X, true, [Y]), Y = a", "false"),
+        ],
+    );
+}
+
+#[test]
+fn dif_agrees_with_a_test_at_the_end() {
+    let program = "
+        term(Depth, Vs, T) :- ( Depth > 0, maybe -> D is Depth - 1, T = f(A, B), term(D, Vs, A), term(D, Vs, B)
+                              ; random_member(T, [a|Vs]) ).
+        agrees(Seed) :- set_random(seed(Seed)), length(Vs, 3), maplist(term(2, Vs), [A, B, C, D, E, F]),
+            forall(member(G, [C = D, (C = D, E = F), (C = D, A = B)]),
+                   ( \\+ (dif(A, B), G) -> \\+ (G, A \\== B) ; \\+ \\+ (G, A \\== B) )).";
+    assert_eq!(answers(&mut engine(program), "between(1, 400, S), \\+ agrees(S)"), "false");
+}
+
+#[test]
+fn goals_wake_once_and_in_order() {
+    check(
+        "",
+        &[
+            ("freeze(X, write(a)), freeze(X, write(b)), write(c), X = 1", "cabX = 1"),
+            ("freeze(X, member(Y, [1, 2])), X = a", "X = a, Y = 1 ; X = a, Y = 2"),
+            ("freeze(X, write(a)), freeze(Y, write(b)), X = Y, write(c), X = 1", "cabX = 1, Y = 1"),
+            ("freeze(X, write(a))", "freeze(X, write(a))"),
+            (
+                "\\+ \\+ (freeze(X, a), frozen(X, G), G == freeze(X, user:a)), frozen(1, T)",
+                "T = true",
+            ),
+            ("when((nonvar(X) ; nonvar(Y)), write(a)), X-Y = 1-2", "aX = 1, Y = 2"),
+            (
+                "when(ground(X+Y), write(a)), X = f(Z), Y = 2, write(b), Z = 1",
+                "baX = f(1), Y = 2, Z = 1",
+            ),
+            ("\\+ \\+ (when(?=(X, Y), write(a)), X = f(P), Y = f(Q), write(b), P = Q)", "batrue"),
+            ("when((nonvar(X), nonvar(Y)), a), X = 1", "X = 1, when(nonvar(Y), a)"),
+            ("when(odd(1), a)", "domain_error(when_condition,odd(1))"),
+            ("when(_, a)", "instantiation_error"),
+            ("freeze(X, throw(up)), catch(X = 1, E, true), del_attrs(X)", "E = up"),
+        ],
+    );
+}
+
+#[test]
+fn woken_goals_run_before_cuts_and_tests() {
+    let program = "first(1, one) :- !. first(_, other).
+        choose(X, R) :- ( X = 1 -> R = then ; R = else ).
+        sign(1, Y, R) :- ( Y > 0 -> R = plus ; R = minus ).
+        is_bound(1, Y) :- nonvar(Y).";
+    for guard in ["dif(X, 1)", "freeze(X, X > 1)", "when(ground(X), X > 1)", "X #> 1"] {
+        let goals = ["first(X, R)", "choose(X, R)", "( X \\= 1 -> R = apart ; R = same )"]
+            .map(|goal| format!("findall(R, ({guard}, {goal}), [S])"));
+        check(
+            program,
+            &[(&goals[0], "S = other"), (&goals[1], "S = else"), (&goals[2], "S = apart")],
+        );
+    }
+    check(
+        program,
+        &[
+            ("freeze(X, Y = 5), sign(X, Y, R)", "X = 1, Y = 5, R = plus"),
+            ("Y #= X - 5, sign(X, Y, R)", "Y = -4, X = 1, R = minus"),
+            ("Y #= X + 1, is_bound(X, Y)", "Y = 2, X = 1"),
+            ("freeze(X, member(Y, [a, b])), first(X, R)", "X = 1, Y = a, R = one"),
+            ("member(Y, [a, b]), freeze(X, !), X = 1", "Y = a, X = 1 ; Y = b, X = 1"),
+            ("freeze(X, write(a)), \\+ \\+ X = 1, X = 2", "aaX = 2"),
+            ("dif(X, Y), freeze(Z, X = 1), when(nonvar(X), Y = 1), Z = go", "false"),
+            ("X #> 0, X #< 3, dif(X, 1), freeze(X, write(X)), X #\\= 1", "2X = 2"),
+            ("dif(X, 1), Y #> 0, Y #< 3, X = Y, label([Y])", "X = 2, Y = 2"),
+        ],
+    );
+}
+
+#[test]
+fn a_program_may_have_attributes_of_its_own() {
+    let program = "among(X, Values) :- put_attr(Y, among, Values), X = Y.
+        among:attr_unify_hook(Values, Y) :-
+            (   get_attr(Y, among, Others) -> intersection(Values, Others, Both), put_attr(Y, among, Both)
+            ;   var(Y) -> put_attr(Y, among, Values)
+            ;   memberchk(Y, Values) ).
+        among:attribute_goals(X, [among(X, Values)|Rest], Rest) :- get_attr(X, among, Values).";
+    check(
+        program,
+        &[
+            ("among(X, [a, b]), among(X, [b, c])", "among(X, [b])"),
+            ("among(X, [a, b]), member(X, [c, b])", "X = b"),
+            (
+                "put_attr(X, m, 1), put_attr(X, n, 2), put_attr(X, m, 3), del_attr(X, n)",
+                "put_attr(X, m, 3)",
+            ),
+            (
+                "put_attr(X, m, 1), ( put_attr(X, m, 2), fail ; get_attr(X, m, V) ), del_attr(X, m)",
+                "V = 1",
+            ),
+            (
+                "\\+ \\+ (put_attr(X, m, Y), put_attr(Y, m, X), term_attvars(f(X, _), L), L == [X, Y])",
+                "true",
+            ),
+            ("put_attr(a, m, 1)", "uninstantiation_error(a)"),
+        ],
+    );
+}
