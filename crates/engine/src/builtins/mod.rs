@@ -12,6 +12,7 @@ mod files;
 mod flags;
 mod format;
 mod globals;
+mod help;
 mod numbers;
 mod operators;
 mod options;
@@ -40,6 +41,7 @@ pub(crate) static FAMILIES: &[&[Builtin]] = &[
     clauses::CLAUSES,
     control::CONTROL,
     globals::GLOBALS,
+    help::HELP,
     numbers::NUMBERS,
     predicates::PREDICATES,
     sorting::SORTING,

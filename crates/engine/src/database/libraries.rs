@@ -38,6 +38,7 @@ pub(crate) static LIBRARIES: &[(&str, &str)] = &[
     ("gnu", include_str!("../../library/gnu.pl")),
     ("gnu_globals", include_str!("../../library/gnu_globals.pl")),
     ("heaps", include_str!("../../library/heaps.pl")),
+    ("help", include_str!("../../library/help.pl")),
     ("integers", include_str!("../../library/integers.pl")),
     ("listing", include_str!("../../library/listing.pl")),
     ("lists_extra", include_str!("../../library/lists_extra.pl")),

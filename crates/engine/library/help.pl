@@ -1,0 +1,92 @@
+% Help on the predicates, by name or by a word.
+
+%! help
+%! help(+Topic)
+%  Explains the prompt, or else the predicates with a Name or Name/Arity, or those of a library(Name).
+help :- forall(guide(Line), writeln(Line)).
+
+guide('Type a query and end it with a full stop:  member(X, [a, b]).').
+guide('After an answer, ; gives the next, * gives all, and Enter stops.').
+guide('').
+guide('  [family].        load family.pl       make.             load it again').
+guide('  [user].          type in clauses      listing(parent).  show clauses').
+guide('  help(append).    explain a name       apropos(sort).    search the help').
+guide('  why_not(Goal).   explain a failure    why(Goal).        show a proof').
+guide('  trace.           go step by step      halt.             leave').
+guide('').
+guide('Tab completes names, Up and Ctrl-R recall queries, and Ctrl-C stops one.').
+
+help(Topic) :-
+    must_be(nonvar, Topic),
+    subject(Topic, Name, Arity, Library),
+    findall((Help-Library)-Signature, offered(Name, Arity, Signature, Help, Library), Found),
+    list_to_set(Found, Distinct), group_pairs_by_key(Distinct, Entries),
+    findall(Remark, ( nonvar(Name), remark(Name, Arity, Remark) ), Remarks),
+    (   Entries == [], Remarks == []
+    ->  format("There is no help for ~q. To search the help, type apropos(Word).~n", [Topic])
+    ;   maplist(print_entry, Entries), maplist(writeln, Remarks)
+    ).
+
+subject(Topic, Name, Arity, Library) :-
+    (   Topic = library(Path) -> format(atom(Library), "~w", [Path])
+    ;   Topic = Name/Arity -> must_be(atom, Name)
+    ;   Topic = Name//Count -> must_be(atom, Name), Arity is Count + 2
+    ;   string(Topic) -> atom_string(Name, Topic)
+    ;   compound(Topic) -> compound_name_arity(Topic, Name, Arity)
+    ;   Name = Topic
+    ).
+
+offered(Name, Arity, Signature, Help, Library) :-
+    '$declarations'(All),
+    member(declared(Name, Arity, Signature, Help, Library), All),
+    \+ sub_atom(Name, 0, _, _, $).
+
+remark(Name, Arity, Remark) :-
+    '$functions'(Functions), member(Name/Arity, Functions),
+    format(string(Remark), "~q is an arithmetic function, for is/2 and comparisons.", [Name/Arity]).
+remark(Name, Arity, Remark) :-
+    '$defined_predicates'(user, _, Predicates), member(user:Name/Arity, Predicates),
+    format(string(Remark), "Your program defines ~q; listing(~q) shows it.", [Name/Arity, Name/Arity]).
+
+print_entry((Help-_)-Signatures) :-
+    maplist(writeln, Signatures),
+    split_string(Help, " ", "", Words), write('   '), foldl(print_word, Words, 3, _), nl.
+
+print_word(Word, Column, Next) :-
+    string_length(Word, Length),
+    ( Column + Length < 79 -> Start = Column ; write('\n   '), Start = 3 ),
+    write(' '), write(Word), Next is Start + 1 + Length.
+
+%! apropos(+Word)
+%  Lists the predicates that have Word in their name, and then those that have it in their help.
+apropos(Word) :-
+    downcase_atom(Word, Wanted),
+    findall(found(Rank, Name, Help)-Arity,
+            ( offered(Name, Arity, _, Help, _), mentions(Name, Help, Wanted, Rank) ),
+            Found),
+    msort(Found, Sorted), group_pairs_by_key(Sorted, Groups),
+    (   Groups == []
+    ->  format("No name or help mentions ~q.~n", [Word])
+    ;   maplist(print_mention, Groups)
+    ).
+
+mentions(Name, Help, Word, Rank) :-
+    (   sub_atom(Name, _, _, _, Word) -> Rank = 1
+    ;   downcase_atom(Help, Text), sub_atom(Text, _, _, _, Word) -> Rank = 2
+    ).
+
+print_mention(found(_, Name, Help)-Arities) :-
+    atomic_list_concat(Arities, ',', Counts),
+    format(atom(Line), "~w/~w ~t~24|~w", [Name, Counts, Help]),
+    ( sub_atom(Line, 0, 76, After, Start), After > 3 -> format("~w...~n", [Start]) ; writeln(Line) ).
+
+%! $completions(+Prefix, -Names)
+%  Names are those of the program's predicates and the public ones that start with Prefix.
+'$completions'(Prefix, Names) :-
+    '$defined_predicates'(_, _, Predicates),
+    findall(Name,
+            (   ( member(_:Name/_, Predicates) ; offered(Name, _, _, _, _) ),
+                sub_atom(Name, 0, _, _, Prefix)
+            ),
+            Found),
+    sort(Found, Names).
