@@ -69,8 +69,11 @@ path(Term, Name) :-
 
 load_text(Name, Text, Module) :- '$text_source'(Name, Text, Source), '$load'(Source, Module, false).
 
+% Each is a text of its own, which replaces the predicates that it defines and no others.
 typed_clauses(Module) :-
-    typed_lines(Lines), atomic_list_concat(Lines, '\n', Text), load_text(user, Text, Module).
+    typed_lines(Lines), atomic_list_concat(Lines, '\n', Text),
+    flag('$typed_texts', Count, Count + 1), Number is Count + 1, atom_concat('user://', Number, Name),
+    load_text(Name, Text, Module).
 
 typed_lines(Lines) :-
     read_line_to_string(user_input, Line),

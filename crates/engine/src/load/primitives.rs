@@ -80,8 +80,8 @@ pub(crate) static LOADING: &[Builtin] = &[
         "$text_source(+Name, +Text, -Source)",
         "",
         |machine, &[name, text, source, ..]| {
-            let text =
-                SourceText::new(&machine.heap.text(name)?, machine.heap.text(text)?.to_string());
+            let (name, text) = (machine.heap.text(name)?, machine.heap.text(text)?.to_string());
+            let text = SourceText { path: Some((*name).into()), ..SourceText::new(&name, text) };
             let own = machine.add_source(text, false);
             Ok(machine.heap.unify(source, Cell::small(own.into())))
         },
@@ -90,7 +90,7 @@ pub(crate) static LOADING: &[Builtin] = &[
     Builtin::new("$has_changed(+Source)", "", |machine, &[source, ..]| {
         let source = machine.database.sources.get(source_of(machine, source)?);
         let Some(path) = &source.path else { return Ok(false) };
-        let path = machine.streams.readable(&mut machine.heap, path)?;
+        let Ok(path) = machine.streams.readable(&mut machine.heap, path) else { return Ok(false) };
         Ok(
             matches!(super::read_source(&path, machine.memory.limit()), Ok(Ok(now)) if now.text != *source.text),
         )
