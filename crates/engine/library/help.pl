@@ -43,7 +43,7 @@ offered(Name, Arity, Signature, Help, Library) :-
 
 remark(Name, Arity, Remark) :-
     '$functions'(Functions), member(Name/Arity, Functions),
-    format(string(Remark), "~q is an arithmetic function, for is/2 and comparisons.", [Name/Arity]).
+    format(string(Remark), "~w/~w is an arithmetic function, for is/2 and comparisons.", [Name, Arity]).
 remark(Name, Arity, Remark) :-
     '$defined_predicates'(user, _, Predicates), member(user:Name/Arity, Predicates),
     format(string(Remark), "Your program defines ~q; listing(~q) shows it.", [Name/Arity, Name/Arity]).

@@ -8,11 +8,14 @@ use crate::message::Message;
 use crate::status::Status;
 use console::Term;
 use prolog_rs_engine::{Answer, Answers, Result};
+use prolog_rs_parser::characters::is_symbol;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
 /// How much of each value a terminal shows until it is asked for the rest.
 const BRIEF: usize = 5000;
+/// The greatest precision that a format can have.
+const LONGER: usize = u16::MAX as usize;
 const SILENCE: Duration = Duration::from_secs(2);
 const REDRAW: Duration = Duration::from_millis(100);
 const STEPS_BETWEEN_LOOKS: u64 = 20_000;
@@ -97,12 +100,14 @@ impl Dialogue<'_> {
     /// Prints an answer with its punctuation, and says whether another is wanted.
     fn offer(&mut self, answer: &Answer, is_last: bool) -> bool {
         self.host.end_line();
-        let is_cut = self.print(answer);
+        let (text, is_cut) = self.text(answer);
         if is_last && !(is_cut && self.pace == Pace::Keys) {
-            self.host.print(".\n");
+            // A full stop straight after a symbol would be part of it.
+            let stop = if text.ends_with(is_symbol) { " .\n" } else { ".\n" };
+            self.host.print(&(text + stop));
             return false;
         }
-        self.host.print(" ");
+        self.host.print(&(text + " "));
         let wants_more = match self.pace {
             Pace::Keys => match self.ask(is_cut) {
                 Some(wants_more) => wants_more && !is_last,
@@ -115,14 +120,12 @@ impl Dialogue<'_> {
         wants_more
     }
 
-    /// Says whether anything was left out.
-    fn print(&self, answer: &Answer) -> bool {
+    /// An answer as it is shown, and whether anything was left out.
+    fn text(&self, answer: &Answer) -> (String, bool) {
         let text = if self.is_brief { format!("{answer:.BRIEF$}") } else { answer.to_string() };
-        match Term::stdout().size_checked() {
-            Some((_, width)) => self.host.print(&wrap(&text, width.into())),
-            None => self.host.print(&text),
-        }
-        self.is_brief && text.contains("...") && text != format!("{answer:.*}", BRIEF * 100)
+        let is_cut = self.is_brief && text.contains("...") && text != format!("{answer:.LONGER$}");
+        let size = Term::stdout().size_checked();
+        (size.map(|(_, width)| wrap(&text, width.into())).unwrap_or(text), is_cut)
     }
 
     /// Whether a key asks for another answer; `None` if this one is to be shown again.

@@ -106,16 +106,14 @@ impl Host {
 
 impl Console for &Host {
     fn write_output(&self, bytes: &[u8]) -> io::Result<()> {
-        match self.report() {
-            Some(mut report) => report.output.add(bytes),
-            None => match { self.screen().write_output(bytes) } {
-                Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-                    self.exit(Status::CLOSED_PIPE)
-                }
-                outcome => outcome?,
-            },
+        if let Some(mut report) = self.report() {
+            report.output.add(bytes);
+            return Ok(());
         }
-        Ok(())
+        match self.screen().write_output(bytes) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => self.exit(Status::CLOSED_PIPE),
+            outcome => outcome,
+        }
     }
 
     fn write_error(&self, bytes: &[u8]) -> io::Result<()> {

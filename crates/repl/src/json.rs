@@ -74,33 +74,32 @@ impl Report {
             write(&mut line, array(answer.residual_goals().iter()).collect())?;
         }
         self.answers += 1;
-        Some(line + "}\n")
+        Some(end_line(line + "}"))
     }
 
     pub fn last_line(&self, status: Status) -> String {
         let Self { output, error_output, diagnostics, answers } = self;
-        format!(
+        end_line(format!(
             "{{\"status\":\"{}\",\"exit\":{},\"answers\":{answers},\"output\":{},\
-             \"error_output\":{},\"diagnostics\":[{}],\"truncated\":{}}}\n",
+             \"error_output\":{},\"diagnostics\":[{}],\"truncated\":{}}}",
             status.name(),
             status.code(),
             string(&output.text()),
             string(&error_output.text()),
             diagnostics.text(),
             output.is_truncated || error_output.is_truncated || diagnostics.is_truncated,
-        )
+        ))
     }
 }
 
-/// Also escapes what some readers of lines take for a line break.
 fn string(text: &str) -> String {
-    let escape = |text: String, c: char| text.replace(c, &format!("\\u{:04x}", u32::from(c)));
-    let quoted = Value::from(text).to_string();
-    if text.is_ascii() {
-        quoted
-    } else {
-        ['\u{85}', '\u{2028}', '\u{2029}'].into_iter().fold(quoted, escape)
-    }
+    Value::from(text).to_string()
+}
+
+/// Adds the line break, and escapes what some readers would take for another.
+fn end_line(line: String) -> String {
+    let escape = |line: String, c: char| line.replace(c, &format!("\\u{:04x}", u32::from(c)));
+    ['\u{85}', '\u{2028}', '\u{2029}'].into_iter().fold(line, escape) + "\n"
 }
 
 enum Piece<'a> {

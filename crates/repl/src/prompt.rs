@@ -3,6 +3,7 @@
 use crate::allowance::Allowance;
 use crate::answers::{self, Pace};
 use crate::editor::{Editor, Purpose};
+use crate::keyboard::Keyboard;
 use crate::message::Message;
 use crate::session::Session;
 use crate::status::{Flow, Status};
@@ -107,6 +108,7 @@ fn read_query(session: &mut Session) -> io::Result<Option<String>> {
         };
         let engine = keyboard.is_editing().then(|| session.engine.clone());
         match keyboard.fetch(prompt, Purpose::Query { engine, awaited }) {
+            Ok(true) if awaited.is_some() && !keyboard.is_editing() => read_to_dot(keyboard)?,
             Ok(true) => {}
             Ok(false) if awaited.is_none() => return Ok(None),
             Ok(false) => return Ok(Some(std::mem::take(&mut keyboard.unread()))),
@@ -114,6 +116,13 @@ fn read_query(session: &mut Session) -> io::Result<Option<String>> {
             Err(error) => return Err(error),
         }
     }
+}
+
+/// Reads on to a line that could end the query: going over a long one at each line is quadratic.
+fn read_to_dot(keyboard: &Keyboard) -> io::Result<()> {
+    let may_end = || keyboard.unread().lines().next_back().is_some_and(|line| line.contains('.'));
+    while !may_end() && keyboard.fetch("", Purpose::Data)? {}
+    Ok(())
 }
 
 fn prompt(session: &mut Session) -> &'static str {

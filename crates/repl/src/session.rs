@@ -57,7 +57,8 @@ impl<'a> Session<'a> {
         let mut status = self.loading;
         // The goals run even if the entry point fails, since they may be there to find out why.
         if let Some(goal) = &entry_point {
-            status = status.max(self.prove(goal, &goal.to_string())?);
+            let text = goal.to_string();
+            status = status.max(self.prove(goal, text.strip_prefix("user:").unwrap_or(&text))?);
         }
         status = status.max(self.run_goals()?);
         if options.opens_prompt(entry_point.is_some()) {

@@ -1,6 +1,5 @@
 //! The declarations of the public predicates, as terms for `help/1` and for completion.
 
-use crate::arith::FUNCTIONS;
 use crate::compile::address::MAX_CALL_ARITY;
 use crate::database::{LIBRARIES, Signature, declarations};
 use crate::machine::{Arguments, Builtin, Machine};
@@ -9,19 +8,11 @@ use crate::term::{Cell, Outcome};
 pub(super) static HELP: &[Builtin] = &[
     Builtin::new("$declarations(-Declarations)", "", all_declarations),
     Builtin::new("$library_summaries(-Pairs)", "", summaries),
-    Builtin::new("$functions(-Indicators)", "", |Machine { heap, .. }, &[list, ..]| {
-        let indicators = FUNCTIONS.iter().map(|function| {
-            let name = heap.atoms.intern(function.name);
-            heap.indicator(name, function.arity)
-        });
-        let indicators: Vec<Cell> = indicators.collect();
-        let indicators = heap.list(&indicators);
-        Ok(heap.unify(list, indicators))
-    }),
 ];
 
 /// The machine runs `call/N` itself, so no table has a row for it.
-const CALL: (&str, &str) = ("call(:Goal, ...)", "Runs Goal, with any further arguments added to it.");
+const CALL: (&str, &str) =
+    ("call(:Goal, ...)", "Runs Goal, with any further arguments added to it.");
 
 /// A list of `declared(Name, Arity, Signature, Help, Library)`; a built-in's library is `system`.
 fn all_declarations(machine: &mut Machine, &[list, ..]: &Arguments) -> Outcome<bool> {
@@ -34,10 +25,12 @@ fn all_declarations(machine: &mut Machine, &[list, ..]: &Arguments) -> Outcome<b
     let system = rows.chain(calls).map(|(signature, help)| (signature, help.to_owned(), "system"));
     let library = (0..LIBRARIES.len()).flat_map(declarations);
     let library = library.map(|found| (found.signature, found.help(), LIBRARIES[found.library].0));
-    let terms = system.chain(library).map(|(Signature { name, arity, text, .. }, help, library)| {
-        let [name, text, help, library] = [name, text, &help, library].map(|text| heap.atom(text));
-        heap.build("declared", &[name, Cell::count(arity), text, help, library])
-    });
+    let terms =
+        system.chain(library).map(|(Signature { name, arity, text, .. }, help, library)| {
+            let [name, text, help, library] =
+                [name, text, &help, library].map(|text| heap.atom(text));
+            heap.build("declared", &[name, Cell::count(arity), text, help, library])
+        });
     let terms: Vec<Cell> = terms.collect();
     let terms = heap.list(&terms);
     Ok(heap.unify(list, terms))
