@@ -1,7 +1,9 @@
 //! What the tests share: Prolog in, text out.
 
+mod command;
 mod random;
 
+pub use command::{Folder, Ran};
 pub use random::{Random, seeds};
 
 use prolog_rs_engine::{Engine, TermView};
