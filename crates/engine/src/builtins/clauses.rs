@@ -157,7 +157,7 @@ pub(crate) fn named_by(
 }
 
 /// Puts the arguments of `head` in the registers, and `more` after them.
-#[inline]
+#[inline(always)]
 fn load_head(machine: &mut Machine, head: Cell, more: [Cell; 2]) {
     let arguments = machine.heap.parts(head).map_or(0..0, |(_, arguments)| arguments);
     let cells = if arguments.len() > Predicate::MAX_REGISTERS {
@@ -165,12 +165,13 @@ fn load_head(machine: &mut Machine, head: Cell, more: [Cell; 2]) {
     } else {
         &machine.heap.cells[arguments]
     };
-    machine
-        .registers
-        .0
-        .iter_mut()
-        .zip(cells.iter().chain(&more))
-        .for_each(|(register, cell)| *register = *cell);
+    let registers = &mut machine.registers.0;
+    match *cells {
+        [a] => registers[0] = a,
+        [a, b] => [registers[0], registers[1]] = [a, b],
+        _ => registers[..cells.len()].copy_from_slice(cells),
+    }
+    [registers[cells.len()], registers[cells.len() + 1]] = more;
 }
 
 fn clause(machine: &mut Machine, code: &Code, purpose: Purpose) -> Outcome<Address> {

@@ -444,7 +444,7 @@ impl<'a> Allocation<'a> {
     /// Fills in the addresses and the sizes of frames.
     fn finish(mut self) -> (Vec<Instruction>, Vec<Note>) {
         for frame in &self.frames {
-            if let Instruction::Allocate { size, .. } = &mut self.instructions[frame.allocate] {
+            if let Some(size) = self.instructions[frame.allocate].frame_size() {
                 *size = frame.slots.len() as u8;
             }
         }

@@ -61,6 +61,10 @@ pub(super) fn flatten(steps: &mut Steps, row: &Row, otherwise: Label) {
     this.goals(body, Context { barrier, later: None });
 }
 
+fn cut(level: u8) -> Instruction {
+    Cut { level, loads: Transfers::default() }
+}
+
 impl Flattening<'_> {
     fn push(&mut self, action: Action) {
         self.terms.steps.push(action);
@@ -172,10 +176,10 @@ impl Flattening<'_> {
             self.terms.steps.site.goal = goal.home;
             match &goal.kind {
                 Kind::Fail => return self.push(Action::Jump(address::FAIL)),
-                Kind::Cut => self.plain(&[context.barrier], |r| Cut { level: r[0] }),
+                Kind::Cut => self.plain(&[context.barrier], |r| cut(r[0])),
                 Kind::CutTo(level) => {
                     let level = self.terms.put_in_register(level);
-                    self.plain(&[level], |r| Cut { level: r[0] });
+                    self.plain(&[level], |r| cut(r[0]));
                 }
                 Kind::Call(callee, arguments) => {
                     let arguments =
@@ -271,9 +275,12 @@ impl Flattening<'_> {
                     let condition = self.harmless(condition, otherwise);
                     let (level, soft) = (self.choice(otherwise), *soft);
                     self.opaque(condition, Some(later));
-                    self.plain(&[level], move |r| {
-                        if soft { SoftCut { level: r[0] } } else { Cut { level: r[0] } }
-                    });
+                    self.plain(
+                        &[level],
+                        move |r| {
+                            if soft { SoftCut { level: r[0] } } else { cut(r[0]) }
+                        },
+                    );
                 }
                 (then, other, None)
             }

@@ -16,6 +16,12 @@ pub(super) fn fuse(first: &Instruction, second: &Instruction) -> Option<Instruct
         (&Move(moves), &Execute { marks, callee, .. }) => Execute { marks, callee, moves },
         (&Move(moves), &Loop { start, .. }) => Loop { start, moves },
         (&Load(loads), &LoadExecute { marks, callee, .. }) => LoadExecute { marks, callee, loads },
+        (&Allocate { size, saves }, &Call { marks, callee, .. }) => {
+            AllocateCall { marks, size, saves, callee }
+        }
+        (&Load(loads), &Cut { level, .. }) => Cut { level, loads },
+        (&GetValue { term, other }, Proceed) => UnifyProceed { term, other },
+        (&GetConstant { term, value }, Proceed) => MatchProceed { term, value },
         _ => return None,
     })
 }

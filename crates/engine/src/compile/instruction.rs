@@ -144,6 +144,8 @@ pub(crate) enum Instruction {
     Builtin { count: u8, builtin: u16, arguments: [Register; 8] },
     /// Attend, `Move`, and call `callee` to return here. A call out of the program `marks` its site.
     Call { marks: bool, moves: Transfers, callee: PredicateId },
+    /// Attend, `Allocate` and `Call`.
+    AllocateCall { marks: bool, size: u8, saves: Transfers, callee: PredicateId },
     /// Attend, `Move`, and go to `callee`.
     Execute { marks: bool, moves: Transfers, callee: PredicateId },
     /// Attend, `Load`, pop the frame, and go to `callee`.
@@ -156,6 +158,10 @@ pub(crate) enum Instruction {
     LoopOnList { term: Register, head: Register, tail: Register, moves: Transfers, start: Address },
     /// Return.
     Proceed,
+    /// `GetValue` and return.
+    UnifyProceed { term: Register, other: Register },
+    /// `GetConstant` and return.
+    MatchProceed { term: Register, value: Cell },
     /// Pop the frame and return.
     Deallocate,
     /// Go to another place in this predicate.
@@ -173,8 +179,8 @@ pub(crate) enum Instruction {
     Commit,
     /// Attend; `to :=` the height of the choice stack.
     Level { to: Register },
-    /// Attend, and drop the choice points from `level` up.
-    Cut { level: Register },
+    /// Attend, `Load`, and drop the choice points from `level` up.
+    Cut { level: Register, loads: Transfers },
     /// Attend, and disarm the choice point at `level` alone.
     SoftCut { level: Register },
     /// Run woken goals, then backtrack.
@@ -205,6 +211,27 @@ pub(crate) enum Instruction {
 const _: () = assert!(size_of::<Instruction>() <= 24);
 
 impl Instruction {
+    /// The size of the frame that it pushes.
+    pub(super) fn frame_size(&mut self) -> Option<&mut u8> {
+        match self {
+            Self::Allocate { size, .. } | Self::AllocateCall { size, .. } => Some(size),
+            _ => None,
+        }
+    }
+
+    /// Whether it leaves the clause for a predicate.
+    pub(crate) fn is_call(&self) -> bool {
+        use Instruction::*;
+        matches!(
+            self,
+            Call { .. }
+                | AllocateCall { .. }
+                | Execute { .. }
+                | LoadExecute { .. }
+                | CallGoal { .. }
+        )
+    }
+
     /// Shows `visit` each address in the instruction.
     pub(super) fn addresses(&mut self, mut visit: impl FnMut(&mut Address)) {
         use Instruction::*;

@@ -71,11 +71,12 @@ fn translate(
     let lower = |clause| heap.tentatively(|heap| lower::lower(heap, database, id, clause));
     let rules = clauses.iter().map(lower).collect::<Result<Vec<_>, _>>()?;
     let arity = database[id].arity;
-    let (instructions, notes) = allocate::allocate(&select::select(&rules, arity), arity)?;
-    let size = |instruction: &Instruction| {
-        if let Instruction::Allocate { size, .. } = instruction { usize::from(*size) } else { 0 }
-    };
-    let frame_size = instructions.iter().map(size).max().unwrap_or(0);
+    let (mut instructions, notes) = allocate::allocate(&select::select(&rules, arity), arity)?;
+    let frame_size = instructions
+        .iter_mut()
+        .filter_map(Instruction::frame_size)
+        .max()
+        .map_or(0, |size| usize::from(*size));
     Ok(code::Assembled {
         instructions,
         unit: code::Unit { predicate: Some(id), clauses, notes, frame_size },

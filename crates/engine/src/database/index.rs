@@ -66,7 +66,7 @@ impl Index {
         self.keyed.get(key.0).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn chain_of(&mut self, clause: &Clause) -> (&mut Chain, &mut Shared<u32>) {
         match self.focus.key(clause.cells(), &clause.cells()[clause.arguments()]) {
             Some(key) => (self.keyed.entry(key.0), &mut self.next),

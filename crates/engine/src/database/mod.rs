@@ -71,7 +71,7 @@ impl Database {
             modules: Shared::default(),
             module_names: Table::with_capacity(8),
             predicates: Vec::with_capacity(512).into(),
-            predicate_names: Table::with_capacity(512),
+            predicate_names: Table::with_capacity(1024),
             entries: Vec::new(),
             cooling: Vec::new(),
             globals: Arc::default(),

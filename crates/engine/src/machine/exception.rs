@@ -146,13 +146,7 @@ impl Machine {
         addresses.extend((at != address::LEAVE).then_some(at));
         if most > 0 {
             // A call has already moved on to its continuation; any other instruction may be in a frame.
-            let is_call = matches!(
-                code.instructions[at as usize],
-                Instruction::Call { .. }
-                    | Instruction::Execute { .. }
-                    | Instruction::LoadExecute { .. }
-                    | Instruction::CallGoal { .. }
-            );
+            let is_call = code.instructions[at as usize].is_call();
             let in_own_frame =
                 if is_call { self.continuation == at + 1 } else { code.note(at).framed };
             let (mut frame, mut to) = if in_own_frame {

@@ -125,6 +125,15 @@ impl Machine {
                 }
 
                 Proceed => Go(self.continuation),
+                UnifyProceed { term, other }
+                    if self.heap.unify(self.registers[term], self.registers[other]) =>
+                {
+                    Go(self.continuation)
+                }
+                MatchProceed { term, value } if self.get_constant(self.registers[term], value) => {
+                    Go(self.continuation)
+                }
+                UnifyProceed { .. } | MatchProceed { .. } => Backtrack,
                 Deallocate => {
                     self.pop_frame();
                     Go(self.continuation)
@@ -141,6 +150,7 @@ impl Machine {
                 | Call { .. }
                 | Execute { .. }
                 | LoadExecute { .. }
+                | AllocateCall { .. }
                 | CallGoal { .. }
                 | Loop { .. }
                 | LoopOnList { .. }
@@ -180,6 +190,13 @@ impl Machine {
 
                 Call { marks, callee, ref moves } => {
                     self.move_all(moves);
+                    self.mark_site(marks, at);
+                    self.continuation = at + 1;
+                    Go(self.jump(code, callee, at))
+                }
+                AllocateCall { marks, size, callee, ref saves } => {
+                    self.push_frame(size.into());
+                    self.save_all(saves);
                     self.mark_site(marks, at);
                     self.continuation = at + 1;
                     Go(self.jump(code, callee, at))
@@ -230,7 +247,10 @@ impl Machine {
                 Commit if self.end_guard() => Next,
                 Commit => Go(self.cut(code, self.guard.promoted, at + 1)),
                 Level { to } => self.set(to, |this| Cell::level(this.choices.len())),
-                Cut { level } => Go(self.cut(code, self.level(level), at + 1)),
+                Cut { level, ref loads } => {
+                    self.load_all(loads);
+                    Go(self.cut(code, self.level(level), at + 1))
+                }
                 SoftCut { level } => Go(self.soft_cut(code, self.level(level), at + 1)),
                 ExitCatch { level, exited } => {
                     Go(self.exit_catch(code, self.level(level), exited, at + 1))

@@ -196,7 +196,7 @@ impl Machine {
     /// The level in a register. A stale or forged one must do no harm, and cuts nothing.
     #[inline(always)]
     pub(super) fn level(&self, register: u8) -> usize {
-        self.heap.resolve(self.registers[register]).as_level().unwrap_or(usize::MAX)
+        self.operand(register).as_level().unwrap_or(usize::MAX)
     }
 
     /// Drops the choice points from `level` up, and returns where to go on to reach `next`.

@@ -165,7 +165,8 @@ impl<V: Copy + Default> Table<V> {
     /// The value for `key`, which starts as the default.
     #[inline]
     pub(crate) fn entry(&mut self, key: u64) -> &mut V {
-        if self.count * 4 >= self.slots.len() * 3 {
+        // Small tables are the hot ones, and can afford to be emptier.
+        if self.count * 4 >= self.slots.len() * if self.count < 1 << 14 { 2 } else { 3 } {
             self.grow();
         }
         let position = self.find(key).0;
