@@ -29,12 +29,12 @@ repeat :- repeat.
 %! between(+Low, +High, ?Value)
 %  Value is an integer from Low to High, which may be inf.
 between(Low, High, X) :-
-    (   \+ integer(Low) -> must_be(integer, Low)
-    ;   integer(High), var(X) -> Low =< High, up_to(Low, High, X)
-    ;   \+ integer(High), High \== inf, High \== infinite -> must_be(integer, High)
+    (   integer(Low), integer(High), var(X) -> Low =< High, up_to(Low, High, X)
+    ;   integer(Low), integer(High), integer(X) -> X >= Low, X =< High
+    ;   \+ integer(Low) -> must_be(integer, Low)
+    ;   High \== inf, High \== infinite -> must_be(integer, High), must_be(integer, X)
     ;   var(X) -> from(Low, X)
-    ;   integer(X) -> X >= Low, ( integer(High) -> X =< High ; true )
-    ;   must_be(integer, X)
+    ;   must_be(integer, X), X >= Low
     ).
 
 up_to(Low, High, X) :- ( Low < High -> ( X = Low ; Next is Low + 1, up_to(Next, High, X) ) ; X = Low ).

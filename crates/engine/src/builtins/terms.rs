@@ -290,7 +290,10 @@ fn compare(machine: &mut Machine, &[order, a, b, ..]: &Arguments) -> Outcome<boo
         return Err(Exception::domain("order", order));
     }
     let found = ORDERS[(heap.compare(a, b) as i8 + 1) as usize];
-    Ok(heap.unify(order, Cell::atom(found)))
+    if order.is_variable() {
+        heap.bind(order, Cell::atom(found));
+    }
+    Ok(order.is_variable() || order == Cell::atom(found))
 }
 
 /// The variables that unifying two terms would bind, if they unify, and what `inspect` then sees.

@@ -320,6 +320,11 @@ impl Transfers {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     /// Written so that the compiler unrolls it: each count then has its own, well predicted, exit.
     #[inline(always)]
     pub(crate) fn each(&self, mut copy: impl FnMut(u8, u8)) {

@@ -47,6 +47,17 @@ impl Focus {
     }
 }
 
+impl Clause {
+    #[inline(always)]
+    pub(super) fn key(&self, focus: Focus) -> Option<Cell> {
+        if focus == Focus::Nothing {
+            None
+        } else {
+            focus.key(self.cells(), &self.cells()[self.arguments()])
+        }
+    }
+}
+
 impl Index {
     pub(super) fn new(focus: Focus) -> Self {
         Self {
@@ -68,7 +79,7 @@ impl Index {
 
     #[inline(always)]
     fn chain_of(&mut self, clause: &Clause) -> (&mut Chain, &mut Shared<u32>) {
-        match self.focus.key(clause.cells(), &clause.cells()[clause.arguments()]) {
+        match clause.key(self.focus) {
             Some(key) => (self.keyed.entry(key.0), &mut self.next),
             None => (&mut self.open, &mut self.next),
         }

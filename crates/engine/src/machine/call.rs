@@ -67,8 +67,9 @@ impl Machine {
     #[inline(always)]
     pub(super) fn arguments(&self, registers: &[Register]) -> Arguments {
         let mut arguments = Arguments::default();
-        for (argument, &register) in arguments.iter_mut().zip(registers) {
-            *argument = self.heap.resolve(self.registers[register]);
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let Some(&register) = registers.get(index) else { break };
+            *argument = self.operand(register);
         }
         arguments
     }

@@ -45,14 +45,15 @@ impl Machine {
     pub(crate) fn extension_and_heap<T: Extension + Default>(
         &mut self,
     ) -> (&mut T, &mut crate::term::Heap) {
-        let index = self
-            .extensions
-            .iter()
-            .position(|extension| (&**extension as &dyn Any).is::<T>())
-            .unwrap_or_else(|| {
-                self.extensions.push(Box::new(T::default()));
-                self.extensions.len() - 1
-            });
+        // The one that was used last is kept at the end, where the search starts.
+        if !self.extensions.last().is_some_and(|extension| (&**extension as &dyn Any).is::<T>()) {
+            let known =
+                self.extensions.iter().position(|extension| (&**extension as &dyn Any).is::<T>());
+            let extension = known
+                .map_or_else(|| Box::new(T::default()) as _, |index| self.extensions.remove(index));
+            self.extensions.push(extension);
+        }
+        let index = self.extensions.len() - 1;
         let extension: &mut dyn Any = &mut *self.extensions[index];
         (extension.downcast_mut().expect("it was found by its type"), &mut self.heap)
     }

@@ -202,7 +202,8 @@ impl Machine {
         self.choices.clear();
         self.searches.clear();
         self.drop_bags(0);
-        (self.frame, self.continuation, self.floor, self.watched) = (0, address::ANSWER, 0, 0);
+        (self.frame, self.continuation, self.floor, self.watched) =
+            (0, address::ANSWER, stacks::BOTTOM, 0);
         (self.guard, self.site, self.exit) = (stacks::Guard::default(), address::LEAVE, None);
         self.push_choice(address::EXHAUSTED, 0);
         self.extensions.iter_mut().for_each(|extension| extension.end_query());

@@ -1,6 +1,7 @@
 //! The run loop. What each instruction means is stated where it is declared.
 
 use super::exception::Culprit;
+use super::stacks::window;
 use super::{Exit, Machine};
 use crate::arith::Operation;
 use crate::compile::{Address, Code, Instruction, Register, Transfers, address};
@@ -286,17 +287,17 @@ impl Machine {
 
     #[inline(always)]
     fn load_all(&mut self, loads: &Transfers) -> Step {
-        let (frame, registers) = (&self.stack[..self.frame], &mut self.registers);
-        loads.each(|to, slot| registers[to] = frame[frame.len().wrapping_add(!usize::from(slot))]);
+        if !loads.is_empty() {
+            let slots = window(&mut self.stack, self.frame);
+            loads.each(|to, slot| self.registers[to] = slots[usize::from(!slot)]);
+        }
         Next
     }
 
     #[inline(always)]
     fn save_all(&mut self, saves: &Transfers) -> Step {
-        let (frame, registers) = (&mut self.stack[..self.frame], &self.registers);
-        saves.each(|slot, from| {
-            frame[frame.len().wrapping_add(!usize::from(slot))] = registers[from]
-        });
+        let slots = window(&mut self.stack, self.frame);
+        saves.each(|slot, from| slots[usize::from(!slot)] = self.registers[from]);
         Next
     }
 

@@ -14,6 +14,7 @@ use crate::compile::{Address, Code, address};
 use crate::term::Cell;
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
 pub(crate) struct Choice {
     pub(crate) alternative: Address,
     pub(crate) continuation: Address,
@@ -46,6 +47,15 @@ impl Choice {
 
 pub(crate) fn header(frame: usize, continuation: Address) -> Cell {
     Cell((frame as u64) << 32 | u64::from(continuation))
+}
+
+/// Nothing is put below this on the stack, so that every frame has a whole [`window`].
+pub(super) const BOTTOM: usize = 256;
+
+/// The cells that could be slots of `frame`, last first. A byte indexes them without a check.
+#[inline(always)]
+pub(super) fn window(stack: &mut [Cell], frame: usize) -> &mut [Cell; BOTTOM] {
+    stack[..frame].last_chunk_mut().expect("frames are above the bottom")
 }
 
 impl Machine {

@@ -114,6 +114,7 @@ impl Heap {
     #[inline(never)]
     fn unify_compounds(&mut self, a: Cell, b: Cell) -> bool {
         let Some([left, right, count]) = self.alike(a, b) else { return false };
+        self.meter.spend(count);
         // Most arguments are atomic or unbound, and need none of the general traversal's state.
         for index in 0..count {
             let (a, b) = (self.at(left + index), self.at(right + index));
@@ -124,7 +125,6 @@ impl Heap {
                 return false;
             }
         }
-        self.meter.spend(count);
         true
     }
 
@@ -183,7 +183,8 @@ impl Heap {
     fn compare_resolved(&mut self, a: Cell, b: Cell) -> Ordering {
         let Some([left, right, count]) = self.alike(a, b) else { return self.compare_unlike(a, b) };
         for index in 0..count.min(Visits::SHORT) {
-            let (a, b) = (self.at(left + index), self.at(right + index));
+            let (a, b) = (self.cells[left + index], self.cells[right + index]);
+            let (a, b) = if a == b { continue } else { (self.resolve(a), self.resolve(b)) };
             match (a.as_small(), b.as_small()) {
                 _ if a == b => {}
                 (Some(a), Some(b)) => return a.cmp(&b),

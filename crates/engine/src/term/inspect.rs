@@ -128,12 +128,12 @@ impl Heap {
     }
 
     /// An integer, clamped to 64 bits: no count, position or code can tell the difference.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn expect_integer(&self, term: Cell) -> Outcome<i64> {
-        let term = self.resolve(term);
-        if let Some(value) = term.as_small() {
-            return Ok(value);
-        }
+        term.as_small().map_or_else(|| self.expect_any_integer(self.resolve(term)), Ok)
+    }
+
+    fn expect_any_integer(&self, term: Cell) -> Outcome<i64> {
         match self.number(term) {
             Some(Number::Integer(value)) => Ok(value),
             Some(big @ Number::Big(_)) => Ok(if big.is_negative() { i64::MIN } else { i64::MAX }),
@@ -142,6 +142,7 @@ impl Heap {
     }
 
     /// An integer from zero up, clamped like [`Heap::expect_integer`].
+    #[inline]
     pub(crate) fn expect_natural(&self, term: Cell) -> Outcome<usize> {
         match self.expect_integer(term)? {
             ..0 => Err(Exception::domain("not_less_than_zero", term)),
