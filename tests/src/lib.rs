@@ -72,3 +72,7 @@ pub fn check(program: &str, cases: &[(&str, &str)]) {
         }
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+mod embedding_guide {}

@@ -99,7 +99,7 @@ other_name(pio, pure_input).
 
 is_built_in(Name) :-
     memberchk(Name, [ apply_macros, arithmetic, ansi_term, between, ctypes, dcgs, dif, filesex, make,
-                      operators, prolog_stack, quintus, samsort, system, tables, time, utf8,
+                      operators, prolog_stack, quintus, samsort, system, tables, utf8,
                       when, pprint, codesio, aggregate_all, iso_ext ]).
 
 %! include(+File)

@@ -101,7 +101,7 @@ impl Answers<'_> {
             Event::Exhausted => Ok(false),
             Event::Ended(ending) => Err(failure(runtime, ending, &self.query.goal)),
         };
-        runtime.machine.reset();
+        runtime.end(&mut self.query.run);
         Poll::Ready(outcome)
     }
 
@@ -115,7 +115,7 @@ impl Answers<'_> {
         if std::mem::replace(&mut self.stage, Stage::Finished) == Stage::Running {
             let runtime = self.query.engine.runtime();
             runtime.cut(&mut self.query.run);
-            runtime.machine.reset();
+            runtime.end(&mut self.query.run);
         }
     }
 }
@@ -123,8 +123,7 @@ impl Answers<'_> {
 fn failure(runtime: &mut Runtime, ending: Ending, goal: &Goal) -> Error {
     let (machine, code) = (&mut runtime.machine, &runtime.code);
     let trace = std::mem::take(&mut machine.trace);
-    let meter = &mut machine.heap.meter;
-    (meter.step_limit, meter.deadline, meter.interrupt) = (None, None, None);
+    machine.heap.meter.lift_limits();
     match ending {
         Ending::Halt(status) => Error::halt(status),
         Ending::Output(error) => {

@@ -4,6 +4,7 @@ use super::goal::Goal;
 use super::{Answer, Engine, IntoTerm, Limits, Result};
 use crate::Term;
 use crate::runtime::{Run, Runtime};
+use std::any::Any;
 use std::fmt;
 use std::io::Write;
 use std::task::Poll;
@@ -63,6 +64,13 @@ impl<'m> Query<'m> {
     /// Sends what the query writes to its standard output to `sink`. This needs no grant.
     pub fn output(mut self, sink: impl Write + Send + 'm) -> Self {
         self.run.sink = Some(Box::new(sink));
+        self
+    }
+
+    /// Lends `value` to the Rust predicates that this query calls, which ask for it by its type
+    /// with [`Context::data`](crate::Context::data).
+    pub fn data<T: Any + Sync>(mut self, value: &'m T) -> Self {
+        self.run.lent.push(value);
         self
     }
 

@@ -66,6 +66,7 @@ pub(crate) static LIBRARIES: &[(&str, &str)] = &[
     ("tabling", include_str!("../../library/tabling.pl")),
     ("terms", include_str!("../../library/terms.pl")),
     ("thread", include_str!("../../library/thread.pl")),
+    ("time", include_str!("../../library/time.pl")),
     ("tty", include_str!("../../library/tty.pl")),
     ("ugraphs", include_str!("../../library/ugraphs.pl")),
     ("url", include_str!("../../library/url.pl")),

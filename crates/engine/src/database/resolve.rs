@@ -197,7 +197,10 @@ impl Database {
         let &super::Predicate { module, name, arity, .. } = &self[id];
         let is_native = matches!(
             self[id].definition,
-            Definition::Builtin(_) | Definition::Control(_) | Definition::Native(_)
+            Definition::Builtin(_)
+                | Definition::Control(_)
+                | Definition::Native(_)
+                | Definition::Host(_)
         );
         if is_native
             || (!self.module(module).is_library && is_reserved(heap.atoms.text(name), arity))

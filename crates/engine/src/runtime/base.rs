@@ -12,7 +12,7 @@ use std::sync::{LazyLock, OnceLock};
 
 /// The built-ins of the folders that come after `builtins`.
 static CAPABILITIES: &[&[Builtin]] =
-    &[load::LOADING, crate::fd::CONSTRAINTS, crate::tabling::TABLING];
+    &[load::LOADING, super::alarms::ALARMS, crate::fd::CONSTRAINTS, crate::tabling::TABLING];
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry {
     builtins: builtins::FAMILIES.iter().chain(CAPABILITIES).copied().flatten().collect(),
@@ -84,6 +84,6 @@ impl Runtime {
             &REGISTRY,
             *hooks,
         );
-        Self { machine, code: Default::default(), listener: None }
+        Self { machine, code: Default::default(), listener: None, procedures: Default::default() }
     }
 }

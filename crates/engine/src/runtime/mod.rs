@@ -1,12 +1,16 @@
 //! The driver: runs the machine, and serves it whenever it stops for something.
 
+mod alarms;
 mod base;
+mod host;
 mod run;
 
 pub(crate) use base::scratch_heap;
+pub(crate) use host::{Lent, Procedure, Solutions};
 pub(crate) use run::{Budget, Ending, Event, Run};
 
 use crate::compile::Code;
+use crate::database::PredicateId;
 use crate::machine::Machine;
 use crate::source::Diagnostic;
 use std::sync::Arc;
@@ -20,6 +24,8 @@ pub(crate) struct Runtime {
     /// Apart from the machine, so that the run loop can borrow it while built-ins change the rest.
     pub(crate) code: Arc<Code>,
     pub(crate) listener: Option<Listener>,
+    /// The host's predicates, as `Definition::Host` numbers them.
+    pub(crate) procedures: Arc<Vec<(PredicateId, Procedure)>>,
 }
 
 impl Clone for Runtime {
@@ -28,6 +34,7 @@ impl Clone for Runtime {
             machine: self.machine.fork(),
             code: self.code.clone(),
             listener: self.listener.clone(),
+            procedures: self.procedures.clone(),
         }
     }
 }

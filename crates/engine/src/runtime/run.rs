@@ -1,11 +1,12 @@
 //! One query, from its start to its end, a stretch at a time.
 
-use super::Runtime;
+use super::{Runtime, alarms, host};
 use crate::compile::{Address, address, compile};
 use crate::machine::{Exit, Memory, root};
 use crate::source::Diagnostic;
 use crate::term::{Atom, Cell, Exception, Interrupt, Limit, Meter, Outcome, Stored, Tag};
 use crate::{diagnose, load};
+use std::any::Any;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
@@ -48,6 +49,9 @@ pub(crate) struct Run<'m> {
     pub(crate) sink: Option<Box<dyn Write + Send + 'm>>,
     /// If it is a list, the query's diagnostics are added to it.
     pub(crate) diagnostics: Option<Vec<Diagnostic>>,
+    pub(crate) lent: Vec<&'m (dyn Any + Sync)>,
+    /// The calls of the host's predicates that may have more solutions, oldest first.
+    pub(super) calls: Vec<host::Call>,
     at: Address,
     /// The step count at which to pause.
     pause: u64,
@@ -65,8 +69,9 @@ impl Runtime {
         machine.streams.captured = run.sink.is_some();
         machine.set_memory_limit(run.budget.memory.unwrap_or(Memory::DEFAULT_LIMIT), &self.code);
         let meter = &mut machine.heap.meter;
+        meter.lift_limits();
         meter.step_limit = run.budget.steps.map(|steps| meter.steps().saturating_add(steps));
-        (meter.deadline, meter.interrupt) = (None, run.budget.interrupt.clone());
+        meter.interrupt = run.budget.interrupt.clone();
         let (goal, variables) = build(self)?;
         let heap = &mut self.machine.heap;
         let residuals = heap.variable();
@@ -125,7 +130,15 @@ impl Runtime {
         }
     }
 
+    /// Lets go of what a query that has ended still holds.
+    pub(crate) fn end(&mut self, run: &mut Run) {
+        run.calls.clear();
+        self.machine.heap.meter.lift_limits();
+        self.machine.reset();
+    }
+
     fn abandon_with_grace(&mut self, run: &mut Run) {
+        alarms::clear(&mut self.machine);
         let trace = std::mem::take(&mut self.machine.trace);
         let meter = &mut self.machine.heap.meter;
         (meter.step_limit, meter.interrupt) = (Some(meter.steps() + GRACE), None);
@@ -138,7 +151,11 @@ impl Runtime {
     fn drive(&mut self, run: &mut Run) -> Event {
         self.refuel(run);
         loop {
-            let next = match self.machine.run(&self.code, run.at) {
+            let exit = self.machine.run(&self.code, run.at);
+            if !matches!(exit, Exit::NextSolution) {
+                self.drop_cut_calls(run);
+            }
+            let next = match exit {
                 Exit::Answer if self.ask_for_residuals() => Ok(address::CALL),
                 Exit::Answer => {
                     run.at = address::FAIL;
@@ -146,7 +163,10 @@ impl Runtime {
                 }
                 Exit::Exhausted => return Event::Exhausted,
                 Exit::Uncaught(ball) => return Event::Ended(Ending::Uncaught(ball)),
-                Exit::Limit(limit) => return Event::Ended(Ending::Limit(limit)),
+                Exit::Limit(limit) => match alarms::ring(&mut self.machine, limit) {
+                    Some(exception) => Err(exception),
+                    None => return Event::Ended(Ending::Limit(limit)),
+                },
                 Exit::Halt(status) => return Event::Ended(Ending::Halt(status)),
                 Exit::Poll => {
                     if let Err(ending) = self.pass_on(run) {
@@ -170,9 +190,15 @@ impl Runtime {
                     );
                     Ok(self.machine.enter(&self.code, callee, address::LEAVE))
                 }
-                Exit::Autoload(library, callee) => load::load_library(&mut self.machine, library)
-                    .map(|()| self.machine.enter(&self.code, callee, address::LEAVE)),
-                Exit::Host(_) | Exit::NextSolution => Ok(address::FAIL),
+                Exit::Autoload(library, callee) => {
+                    // What a goal costs must not depend on whether it is the first to need a library.
+                    let meter = std::mem::take(&mut self.machine.heap.meter);
+                    let loaded = load::load_library(&mut self.machine, library);
+                    self.machine.heap.meter = meter;
+                    loaded.map(|()| self.machine.enter(&self.code, callee, address::LEAVE))
+                }
+                Exit::Host(number) => Ok(self.call_host(run, number)),
+                Exit::NextSolution => Ok(self.retry_host(run)),
             };
             run.at = next.unwrap_or_else(|exception: Exception| {
                 self.machine.raise_here(&self.code, exception, None)
@@ -189,7 +215,7 @@ impl Runtime {
 
     fn refuel(&mut self, run: &Run) {
         let meter = &mut self.machine.heap.meter;
-        let end = meter.step_limit.unwrap_or(u64::MAX).min(run.pause.saturating_sub(1));
+        let end = meter.last_step().unwrap_or(u64::MAX).min(run.pause.saturating_sub(1));
         let most = if self.machine.memory.is_stressed || !self.machine.reports.is_empty() {
             0
         } else {

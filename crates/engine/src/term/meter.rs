@@ -40,16 +40,36 @@ pub(crate) struct Meter {
     pub(crate) step_limit: Option<u64>,
     pub(crate) deadline: Option<Instant>,
     pub(crate) interrupt: Option<Interrupt>,
+    /// The nearest of the limits that the program has set on its own goals.
+    pub(crate) alarm_steps: Option<u64>,
+    pub(crate) alarm_deadline: Option<Instant>,
 }
 
 impl Meter {
     /// The most steps between two looks at the limits.
     pub(crate) const QUANTUM: u64 = 2048;
+    /// The longest wait between two looks at the limits.
+    pub(crate) const PATIENCE: Duration = Duration::from_millis(5);
     /// Roughly what a step takes, for costing work that is not a call.
     const NANOSECONDS_PER_STEP: u64 = 32;
 
     pub(crate) fn steps(&self) -> u64 {
         (self.issued - self.fuel - self.withheld) as u64
+    }
+
+    /// The step count beyond which a limit or an alarm is reached.
+    pub(crate) fn last_step(&self) -> Option<u64> {
+        self.step_limit.into_iter().chain(self.alarm_steps).min()
+    }
+
+    /// When a limit or an alarm is reached.
+    pub(crate) fn last_moment(&self) -> Option<Instant> {
+        self.deadline.into_iter().chain(self.alarm_deadline).min()
+    }
+
+    pub(crate) fn lift_limits(&mut self) {
+        (self.step_limit, self.deadline, self.interrupt) = (None, None, None);
+        (self.alarm_steps, self.alarm_deadline, self.next_check) = (None, None, 0);
     }
 
     /// Lets `steps` more calls be made before the next poll.
@@ -95,7 +115,7 @@ impl Meter {
     /// Refuses, before it starts, an operation that cannot be stopped and would pass a limit.
     pub(crate) fn afford(&mut self, nanoseconds: u64) -> Outcome<()> {
         if nanoseconds > 1_000_000
-            && let Some(deadline) = self.deadline
+            && let Some(deadline) = self.last_moment()
             && deadline.saturating_duration_since(Instant::now())
                 < Duration::from_nanos(nanoseconds)
         {
@@ -105,11 +125,11 @@ impl Meter {
     }
 
     pub(crate) fn check(&self) -> Outcome<()> {
-        let limit = if self.step_limit.is_some_and(|limit| self.steps() > limit) {
+        let limit = if self.last_step().is_some_and(|limit| self.steps() > limit) {
             Limit::Steps
         } else if self.interrupt.as_ref().is_some_and(|switch| switch.0.load(Ordering::Relaxed)) {
             Limit::Interrupt
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.last_moment().is_some_and(|deadline| Instant::now() >= deadline) {
             Limit::Time
         } else {
             return Ok(());

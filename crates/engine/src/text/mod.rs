@@ -5,6 +5,7 @@ mod convert;
 mod decode;
 mod grants;
 mod input;
+mod line_reader;
 mod quote;
 mod read;
 mod stream;

@@ -1,6 +1,5 @@
 //! One stream: where its bytes come from or go, how they stand for characters, and its position.
 
-use super::Console;
 use super::decode::windows_1252;
 use std::fs::File;
 use std::io::{self, BufWriter, Read};
@@ -163,15 +162,14 @@ impl Input {
         Ok(())
     }
 
-    /// Fetches a block, or a line of the standard input, which the prompt shares.
-    pub(super) fn fetch(&mut self, console: &dyn Console) -> io::Result<()> {
+    /// Fetches a block of a file, or takes `line` as the next of the standard input.
+    pub(super) fn fetch(&mut self, line: &[u8]) -> io::Result<()> {
         if !matches!(self.source, Source::Memory) {
             self.buffer.drain(..std::mem::take(&mut self.consumed));
         }
         let count = match &mut self.source {
             Source::Standard => {
-                let line = console.read_line()?;
-                self.buffer.extend_from_slice(&line);
+                self.buffer.extend_from_slice(line);
                 line.len()
             }
             Source::File(file) => {

@@ -1,6 +1,7 @@
 //! The open streams of an engine, their aliases, and the passage of text through them.
 
 use super::Grants;
+use super::line_reader::LineReader;
 use super::stream::{Device, Encoding, EofAction, Input, Source, Stream};
 use crate::term::{Atom, Cell, Exception, Heap, Outcome, Raised};
 use indexmap::IndexMap;
@@ -65,6 +66,7 @@ pub(crate) struct Streams {
     pub(crate) redirections: Vec<(StreamId, StreamId)>,
     table: BTreeMap<StreamId, Stream>,
     opened: usize,
+    line_reader: LineReader,
     /// The memory held by the streams in `table`.
     held: usize,
 }
@@ -97,6 +99,7 @@ impl Streams {
             redirections: Vec::new(),
             table: BTreeMap::new(),
             opened: 0,
+            line_reader: LineReader::default(),
             held: 0,
         };
         let keyboard = Device::Input(Input::new(Source::Standard, Vec::new()));
@@ -372,7 +375,11 @@ impl Streams {
         let before = stream.bytes();
         let Device::Input(input) = &mut stream.device else { return Ok(()) };
         make_room(heap, input.pending().len(), 1 << 13)?;
-        let fetched = input.fetch(self.grants.console());
+        let line = match input.source {
+            Source::Standard => self.line_reader.read(&self.grants, &heap.meter)?,
+            _ => Ok(Vec::new()),
+        };
+        let fetched = line.and_then(|line| input.fetch(&line));
         let after = stream.bytes();
         self.held = self.held + after - before;
         fetched.map_err(|error| io_failure(heap, "read", id, &error))?;

@@ -1,0 +1,2 @@
+% Prints without end.
+is_surrounded(Cell) :- repeat, neg(Cell), write(Cell), nl, fail.
