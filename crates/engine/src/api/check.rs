@@ -13,8 +13,8 @@ impl Engine {
     /// sources load are checked too, as far as the grants allow.
     ///
     /// ```
-    /// let found = prolog_rs_engine::Engine::new().check(["main :- write(hello.".into()]);
-    /// assert_eq!(found[0].location().map(|at| at.line()), Some(1));
+    /// let found = prolog_rs_engine::Engine::new().check(["main :- wirte(hello).".into()]);
+    /// assert_eq!(found[0].help(), Some("did you mean `write/1`?"));
     /// ```
     pub fn check(&mut self, sources: impl IntoIterator<Item = Source>) -> Vec<Diagnostic> {
         let (mut scratch, mut found) = (self.clone(), Vec::new());

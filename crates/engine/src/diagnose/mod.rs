@@ -1,54 +1,86 @@
 //! Puts what went wrong into words, and finds where in the program it was.
+//!
+//! Nothing here is kept while a program runs: a clause is read again from its text when there is
+//! something to say of it. Every search is bounded, whatever the size of the text or the term.
 
+mod clauses;
+mod doubts;
+mod errors;
+mod exception;
+mod goals;
+mod ledger;
+mod loading;
+mod names;
+mod predicates;
+mod program;
+mod recursion;
+mod syntax;
+mod variables;
 mod written;
 
+pub(crate) use program::{check, hints};
 pub(crate) use written::Written;
 
 use crate::compile::Code;
 use crate::machine::{Machine, Report, Trace};
-use crate::source::{Diagnostic, Location, Position, Severity, SourceText};
-use crate::term::{Limit, Stored};
-use crate::text::{WriteOptions, write_term};
+use crate::source::{Diagnostic, Position, Severity, SourceText};
+use crate::term::{Cell, Limit, Stored};
+use ledger::Ledger;
 use prolog_rs_parser::SyntaxError;
 
 /// The diagnostics for something that the machine has reported.
 pub(crate) fn report(machine: &mut Machine, code: &Code, report: Report) -> Vec<Diagnostic> {
-    let warning = |message: String| Diagnostic::new(Severity::Warning, message);
-    vec![match report {
+    let mut warn = |at: Position, explain: &dyn Fn(&mut Machine) -> Vec<Diagnostic>| {
+        Ledger::within_bounds(machine, at.source, Severity::Warning, explain)
+    };
+    match report {
+        Report::Read(clauses) => clauses
+            .into_iter()
+            .flat_map(|at| warn(at, &|machine| loading::findings(machine, at)))
+            .collect(),
+        Report::Scattered { predicate, position } => {
+            warn(position, &|machine| loading::scattered(machine, predicate, position))
+        }
+        Report::Redefined { predicate, position, previous } => {
+            warn(position, &|machine| loading::redefined(machine, predicate, position, previous))
+        }
+        Report::Failed { goal, position: Some(at) } => {
+            warn(at, &|machine| loading::failed(machine, &goal, Some(at)))
+        }
+        Report::Failed { goal, position: None } => loading::failed(machine, &goal, None),
         Report::Syntax { source, error } => {
-            syntax(machine, &machine.database.sources.get(source).clone(), error)
+            Ledger::within_bounds(machine, source, Severity::Error, |machine| {
+                loading::syntax_error(machine, source, error)
+            })
         }
-        Report::Exception { severity, ball, trace, position } => Diagnostic {
-            severity,
-            ..exception(machine, code, &ball, &trace, None).at(locate(machine, position), "")
-        },
-        Report::Failed { goal, position } => {
-            warning(format!("this goal failed: {}", show(machine, &goal)))
-                .at(locate(machine, position), "")
+        Report::Exception { severity, ball, trace, position: Some(at) } => {
+            Ledger::within_bounds(machine, at.source, severity, |machine| {
+                let found = loading::refused(machine, code, &ball, &trace, at);
+                found.into_iter().map(|found| Diagnostic { severity, ..found }).collect()
+            })
         }
-        Report::Scattered { position, .. } => {
-            warning("the clauses of this predicate are not together".into())
-                .at(locate(machine, Some(position)), "")
+        Report::Exception { severity, ball, trace, position: None } => {
+            vec![Diagnostic { severity, ..exception(machine, code, &ball, &trace, None) }]
         }
-        Report::Redefined { position, .. } => {
-            warning("this replaces a definition from another file".into())
-                .at(locate(machine, Some(position)), "")
+        Report::LegacyEncoding(source) => {
+            let name = &machine.database.sources.get(source).name;
+            vec![
+                warning(format!("{name} is not UTF-8, and was read as Windows-1252"))
+                    .with_help("save it as UTF-8"),
+            ]
         }
-        Report::LegacyEncoding(source) => warning(format!(
-            "{} is not UTF-8, and was read as Windows-1252",
-            machine.database.sources.get(source).name
-        )),
-        Report::Loaded(_) => return Vec::new(),
         Report::Text { severity, text, position } => {
-            Diagnostic::new(severity, text).at(locate(machine, position), "")
+            vec![
+                Diagnostic::new(severity, text)
+                    .at(position.map(|at| loading::place(machine, at)), ""),
+            ]
         }
-    }]
+    }
 }
 
-/// The diagnostic for a syntax error in a program or a query.
-pub(crate) fn syntax(_: &Machine, source: &SourceText, error: SyntaxError) -> Diagnostic {
-    Diagnostic::new(Severity::Error, format!("syntax error: {error}"))
-        .at(source.location(error.span), "")
+/// The diagnostic for a syntax error in a query.
+pub(crate) fn syntax(machine: &Machine, source: &SourceText, error: SyntaxError) -> Diagnostic {
+    syntax::explain(machine, source, error, true).0
 }
 
 /// The diagnostic for an exception that nothing caught. `query` is the text of the query, if any.
@@ -57,12 +89,10 @@ pub(crate) fn exception(
     code: &Code,
     ball: &Stored,
     trace: &Trace,
-    _query: Option<&SourceText>,
+    query: Option<&SourceText>,
 ) -> Diagnostic {
-    let origin =
-        trace.origins(code, &machine.database).first().and_then(|origin| origin.clause.position());
-    Diagnostic::new(Severity::Error, format!("uncaught exception: {}", show(machine, ball)))
-        .at(locate(machine, origin), "")
+    let query = query.and_then(|query| Written::query(machine, query));
+    exception::explain(machine, code, ball, trace, query.as_ref())
 }
 
 /// The diagnostic for a query that a limit has ended.
@@ -72,34 +102,24 @@ pub(crate) fn limit(machine: &mut Machine, code: &Code, limit: Limit, trace: &Tr
         Limit::Time => "the time limit was reached",
         Limit::Interrupt => "the query was interrupted",
     };
-    let origin =
-        trace.origins(code, &machine.database).first().and_then(|origin| origin.clause.position());
-    Diagnostic::new(Severity::Error, message).at(locate(machine, origin), "")
+    recursion::explain(machine, message, &trace.origins(code, &machine.database), false)
 }
 
-fn locate(machine: &Machine, position: Option<Position>) -> Option<Location> {
-    position.map(|position| machine.database.sources.get(position.source).start_of(position))
+fn warning(message: String) -> Diagnostic {
+    Diagnostic::new(Severity::Warning, message)
 }
 
-fn show(machine: &mut Machine, term: &Stored) -> String {
-    let options = WriteOptions { max_length: Some(400), ..WriteOptions::writeq() };
-    machine.heap.tentatively(|heap| {
-        let term = heap.load(&term.0);
-        write_term(heap, &machine.database.operators, term, &options).unwrap_or_default()
-    })
-}
-
-/// Completes what loading a program for inspection has `found`.
-pub(crate) fn check(
-    _: &mut Machine,
-    _before: &crate::source::Sources,
-    _directives: &[(Position, crate::database::ModuleId)],
-    found: Vec<Diagnostic>,
-) -> Vec<Diagnostic> {
+/// Calls `look` with a copy of `term` on the heap, and then takes away whatever has been built.
+fn with_loaded<T>(
+    machine: &mut Machine,
+    term: &Stored,
+    look: impl FnOnce(&mut Machine, Cell) -> T,
+) -> T {
+    let (top, ceiling) =
+        (machine.heap.top(), std::mem::replace(&mut machine.heap.ceiling, usize::MAX / 4));
+    let term = machine.heap.load(&term.0);
+    let found = look(machine, machine.heap.resolve(term));
+    machine.heap.cells.truncate(top);
+    machine.heap.ceiling = ceiling;
     found
-}
-
-/// The doubtful places that a query reaches.
-pub(crate) fn hints(_: &mut Machine, _query: &SourceText) -> Vec<Diagnostic> {
-    Vec::new()
 }

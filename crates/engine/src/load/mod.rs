@@ -37,6 +37,8 @@ struct Load {
     is_skipping: bool,
     last: Option<PredicateId>,
     seen: FxHashSet<PredicateId>,
+    /// The clauses just read that may hold a mistake. Plain facts are not looked at again.
+    suspects: Vec<Position>,
     /// The goals to run once the text has been read.
     pending: VecDeque<(Stored, Position)>,
     outer_double_quotes: Quotes,

@@ -48,6 +48,7 @@ impl Machine {
             is_skipping: false,
             last: None,
             seen: Default::default(),
+            suspects: Vec::new(),
             pending: Default::default(),
             outer_double_quotes: self.database.flags.double_quotes,
             outer_operators: self.database.operators.clone(),
@@ -59,7 +60,12 @@ impl Machine {
         let Some(mut load) = self.extension::<Loader>().loads.pop() else {
             return Ok(Action::Done);
         };
+        let first = self.reports.len();
         let action = self.advance(&mut load);
+        if !load.suspects.is_empty() {
+            self.report(Report::Read(std::mem::take(&mut load.suspects)));
+            self.reports[first..].rotate_right(1);
+        }
         self.extension::<Loader>().loads.push(load);
         action
     }
@@ -78,6 +84,7 @@ impl Machine {
             (Parser::new(&text, cursor.offset as usize, self.heap.dialect), Reading::default());
         let is_inspecting = self.extension::<Loader>().inspection.is_some();
         let (top, mut expands) = (self.heap.top(), !is_inspecting && self.has_expansions());
+        let mut follows_rule = false;
         let action = loop {
             let tree = match parser.next_clause(&operators) {
                 Ok(Some(tree)) => tree,
@@ -92,7 +99,14 @@ impl Machine {
                 Position { source: cursor.source, offset: tree.span(tree.root()).start as u32 };
             let term = reading.build(&mut self.heap, tree, self.database.flags.double_quotes)?;
             let last = load.last;
-            match self.heap.parts(term).map(|(name, parts)| (name, parts.len(), parts.start)) {
+            let shape = self.heap.parts(term).map(|(name, parts)| (name, parts.len(), parts.start));
+            let is_rule = matches!(shape, Some((Atom::NECK, ..)));
+            let has_singleton = || reading.variables.values().any(|&(_, count)| count == 1);
+            if (is_rule || follows_rule || has_singleton()) && !load.is_skipping {
+                load.suspects.push(load.position);
+            }
+            follows_rule = is_rule;
+            match shape {
                 Some((Atom::END_OF_FILE, 0, _)) => return Ok(self.end_text(load, cursor.source)),
                 Some((Atom::NECK | Atom::QUERY, 1, goal)) if is_inspecting => {
                     break Action::Run(self.declarations_in(load, self.heap.at(goal)));
@@ -140,7 +154,6 @@ impl Machine {
                 Some(self.database.operators.clone());
         }
         if load.cursors.is_empty() {
-            self.report(Report::Loaded(load.source));
             self.hold_back_main(load);
         }
         Action::Continue
@@ -177,6 +190,7 @@ impl Machine {
             return Err(exception);
         };
         let ball = self.heap.store(ball, Attributes::Drop);
+        load.suspects.pop_if(|suspect| *suspect == load.position);
         self.report_error(Report::Exception {
             severity: Severity::Error,
             ball,

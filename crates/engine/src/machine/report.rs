@@ -37,8 +37,8 @@ pub(crate) enum Report {
     },
     /// A file was not Unicode, and was read as Windows-1252.
     LegacyEncoding(SourceId),
-    /// A text has been read to its end, and its initialization goals have not run.
-    Loaded(SourceId),
+    /// These clauses and directives have been read, and are worth a second look.
+    Read(Vec<Position>),
     /// The program's own message.
     Text {
         severity: Severity,

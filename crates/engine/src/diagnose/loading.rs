@@ -1,0 +1,235 @@
+//! What is said while a text is being loaded.
+
+use super::ledger::Ledger;
+use super::names::{indicator, show};
+use super::predicates::{Called, definition};
+use super::syntax::{self, indentation};
+use super::{Written, exception, warning};
+use crate::compile::Code;
+use crate::database::{ModuleId, PredicateId};
+use crate::machine::{Machine, Trace};
+use crate::source::{Diagnostic, Location, Position, Severity, SourceId};
+use crate::term::Stored;
+use prolog_rs_parser::{Lexer, Span, SyntaxError, TokenKind};
+
+/// Calls `explain` with the clause at `position`, if that can be read again.
+fn with_written<T>(
+    machine: &mut Machine,
+    position: Position,
+    explain: impl FnOnce(&mut Machine, Option<&Written>) -> T,
+) -> T {
+    let source = machine.database.sources.get(position.source).clone();
+    let written = Written::read(machine, &source, position.offset as usize);
+    explain(machine, written.as_ref())
+}
+
+pub(super) fn syntax_error(
+    machine: &mut Machine,
+    id: SourceId,
+    error: SyntaxError,
+) -> Vec<Diagnostic> {
+    let source = machine.database.sources.get(id).clone();
+    if error.clause.start < Ledger::account(machine, id).explained
+        || source.text.get(error.clause.start..error.clause.end).is_none()
+    {
+        return Vec::new();
+    }
+    let (found, end) = syntax::explain(machine, &source, error, false);
+    Ledger::account(machine, id).explained = end;
+    record_loss(machine, id, error.clause, found.location());
+    // The name at which the parser gave up may be that of the predicate, written as an operator.
+    let name = source
+        .text
+        .get(error.span.start..error.span.end)
+        .filter(|_| found.message.ends_with("is not an operator"));
+    Ledger::account(machine, id).lost.extend(name.map(String::from).zip(found.location().cloned()));
+    vec![found]
+}
+
+/// Notes the predicates whose clauses start in the `skipped` text, even inside a comment.
+fn record_loss(machine: &mut Machine, id: SourceId, skipped: Span, cause: Option<&Location>) {
+    let (text, dialect) = (machine.database.sources.get(id).text.clone(), machine.heap.dialect);
+    let margin = indentation(&text, skipped.start).unwrap_or(0);
+    let mut start = skipped.start;
+    for line in text[skipped.start..skipped.end].split_inclusive('\n').take(1000) {
+        let name = match Lexer::new(line, 0, dialect)
+            .next()
+            .map(|token| (token.kind, token.span.start))
+        {
+            Some((_, at)) if start > skipped.start && indentation(line, at) > Some(margin) => None,
+            Some((TokenKind::Name(name), _)) => Some(name.into_owned()),
+            Some((TokenKind::Variable(name), _)) => Some(super::names::with_small_initial(name)),
+            _ => None,
+        };
+        Ledger::account(machine, id).lost.extend(name.zip(cause.cloned()));
+        start += line.len();
+    }
+}
+
+/// The findings that are nearly always right, in a clause or a directive that has just been read.
+pub(super) fn findings(machine: &mut Machine, position: Position) -> Vec<Diagnostic> {
+    with_written(machine, position, |machine, written| {
+        let Some(written) = written else { return Vec::new() };
+        if written.head.is_none() {
+            style_check(machine, position.source, written);
+        }
+        let callee = written
+            .head
+            .and_then(|head| written.functor(head))
+            .map(|(name, parts)| (name, parts.len()));
+        // Most goals that are cut off share a variable with their rule; output need not.
+        let is_output = matches!(callee, Some(("writeln" | "print" | "format" | "tab", _)));
+        match written.cut_off(machine, is_output) {
+            Some(found) => Vec::from_iter(found),
+            None if Ledger::account(machine, position.source).unchecked.contains("singleton") => {
+                Vec::new()
+            }
+            None => written.variable_findings(),
+        }
+    })
+}
+
+fn style_check(machine: &mut Machine, source: SourceId, written: &Written) {
+    let calls =
+        written.goals().into_iter().filter(|goal| written.callee(goal) == ("style_check", 1));
+    for node in calls.flat_map(|goal| written.within(goal.node)) {
+        let Some((sign @ ("+" | "-"), &[style])) = written.functor(node) else { continue };
+        let unchecked = &mut Ledger::account(machine, source).unchecked;
+        for name in
+            ["singleton", "discontiguous"].into_iter().filter(|name| written.text(style) == *name)
+        {
+            _ = if sign == "-" { unchecked.insert(name) } else { unchecked.remove(name) };
+        }
+    }
+}
+
+pub(super) fn scattered(
+    machine: &mut Machine,
+    id: PredicateId,
+    position: Position,
+) -> Vec<Diagnostic> {
+    with_written(machine, position, |machine, written| {
+        if let Some(found) = written.and_then(|written| written.cut_off(machine, true)) {
+            let is_said = written.is_some_and(|written| written.cut_off(machine, false).is_some());
+            return Vec::from_iter(found.filter(|_| !is_said));
+        }
+        if Ledger::account(machine, position.source).unchecked.contains("discontiguous") {
+            return Vec::new();
+        }
+        let shown = indicator(machine, machine.database[id].name, machine.database[id].arity);
+        vec![warning(format!("the clauses of `{shown}` are not together"))
+            .at(head_at(machine, position, written), "")
+            .at(definition(machine, id), "the first is here")
+            .with_help(format!("move this clause next to the others, or add `:- discontiguous {shown}.` above them"))]
+    })
+}
+
+pub(super) fn redefined(
+    machine: &mut Machine,
+    id: PredicateId,
+    position: Position,
+    previous: SourceId,
+) -> Vec<Diagnostic> {
+    let shown = indicator(machine, machine.database[id].name, machine.database[id].arity);
+    let file = machine.database.sources.get(previous).name.clone();
+    vec![warning(format!("this replaces the definition of `{shown}` in {file}"))
+        .at(with_written(machine, position, |machine, written| head_at(machine, position, written)), "")
+        .with_help(format!("rename one of them, or add `:- multifile {shown}.` to both files to keep all the clauses"))]
+}
+
+/// The head of a clause or the goal of a directive.
+pub(super) fn place(machine: &mut Machine, position: Position) -> Location {
+    with_written(machine, position, |machine, written| head_at(machine, position, written))
+}
+
+fn head_at(machine: &Machine, position: Position, written: Option<&Written>) -> Location {
+    written
+        .and_then(|written| Some(written.at(written.head.or(written.body)?)))
+        .unwrap_or_else(|| machine.database.sources.get(position.source).start_of(position))
+}
+
+pub(super) fn failed(
+    machine: &mut Machine,
+    goal: &Stored,
+    position: Option<Position>,
+) -> Vec<Diagnostic> {
+    let shown = super::with_loaded(machine, goal, |machine, goal| {
+        let goal = machine.strip_module(goal, ModuleId::USER).map_or(goal, |(_, goal)| goal);
+        show(machine, goal)
+    });
+    let place = position.map(|position| place(machine, position));
+    vec![warning(format!("the goal `{shown}` failed")).at(place, "")]
+}
+
+/// An exception from a directive, or from a clause that could not be added.
+pub(super) fn refused(
+    machine: &mut Machine,
+    code: &Code,
+    ball: &Stored,
+    trace: &Trace,
+    position: Position,
+) -> Vec<Diagnostic> {
+    with_written(machine, position, |machine, written| {
+        let culprit = super::with_loaded(machine, ball, exception::predicate_in);
+        if let Some(written) = written.filter(|written| written.head.is_some()) {
+            let cut_off = written.cut_off(machine, true);
+            let found = match (cut_off, written.misshapen(machine), culprit) {
+                (Some(found), ..) => found,
+                (_, Some(found), _) => {
+                    record_loss(
+                        machine,
+                        position.source,
+                        written.tree.span(written.tree.root()),
+                        found.location(),
+                    );
+                    let parts = written.tree.children(written.tree.root()).iter();
+                    let names = parts.filter_map(|&part| Some(written.functor(part)?.0.to_owned()));
+                    let lost = names.filter_map(|name| Some((name, found.location()?.clone())));
+                    Ledger::account(machine, position.source).lost.extend(lost);
+                    Some(found)
+                }
+                (.., Some(("permission_error", called))) => {
+                    built_in(machine, position.source, written, called)
+                }
+                _ => Some(exception::explain(machine, code, ball, trace, Some(written))),
+            };
+            return Vec::from_iter(found);
+        }
+        if let Some(("existence_error", called)) = culprit
+            && *Ledger::account(machine, position.source).count(Severity::Error) > 0
+            && Ledger::broken(machine, &machine.heap.atoms.shared_text(called.name)).is_some()
+        {
+            return Vec::new();
+        }
+        let found = exception::explain(machine, code, ball, trace, written);
+        let place = found.location().is_none().then(|| head_at(machine, position, written));
+        vec![found.at(place, "")]
+    })
+}
+
+fn built_in(
+    machine: &mut Machine,
+    source: SourceId,
+    written: &Written,
+    called: Called,
+) -> Option<Diagnostic> {
+    let shown = called.shown(machine);
+    let help = match (&*shown, written.body) {
+        (
+            "dynamic/1" | "discontiguous/1" | "initialization/1" | "op/3" | "set_prolog_flag/2"
+            | "write/1",
+            None,
+        ) => {
+            format!("to run it while loading, write `:- {}.`", written.text(written.tree.root()))
+        }
+        _ => called.renaming(machine),
+    };
+    let message =
+        format!("`{shown}` is built in and cannot be redefined, so these clauses are ignored");
+    let is_first = Ledger::account(machine, source).redefined.insert(shown);
+    is_first.then(|| {
+        Diagnostic::new(Severity::Error, message)
+            .at(written.head.map(|head| written.at(head)), "")
+            .with_help(help)
+    })
+}

@@ -1,0 +1,2 @@
+teen(Age) :-
+    Age > 12 && Age < 20.

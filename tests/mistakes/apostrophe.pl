@@ -1,0 +1,3 @@
+say :-
+    write('It's late'),
+    nl.

@@ -1,0 +1,2 @@
+human(socrates).
+human(X) -> mortal(X).

@@ -1,0 +1,3 @@
+human(socrates).
+
+mortal(X) : human(X).

@@ -1,0 +1,3 @@
+// The primary colours
+colour(red).
+colour(blue).

@@ -1,0 +1,2 @@
+before(N, M) :-
+    M is N − 1.

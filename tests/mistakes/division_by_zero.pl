@@ -1,0 +1,3 @@
+share(Total, People, Each) :-
+    length(People, Count),
+    Each is Total / Count.

@@ -1,0 +1,3 @@
+first(List, First) :-
+    nth1(1, List, First)),
+    atom(First).

@@ -1,0 +1,2 @@
+pass(Mark) :-
+    Mark => 40.

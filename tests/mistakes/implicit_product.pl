@@ -1,0 +1,2 @@
+double(X, Y) :-
+    Y is 2X.

@@ -1,0 +1,3 @@
+greet :-
+    write(hello)
+    nl.

@@ -1,0 +1,2 @@
+adult(Age)
+    Age >= 18.

@@ -1,0 +1,5 @@
+colour(sun, yellow).
+colour(sea, blue).
+
+warm(Thing) :-
+    colour(Thing, yelow).

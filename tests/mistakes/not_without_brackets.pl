@@ -1,0 +1,5 @@
+married(ann).
+person(tom).
+single(X) :-
+    person(X),
+    not married(X).

@@ -1,0 +1,3 @@
+even(N) :-
+    Rest is N % 2,
+    Rest =:= 0.

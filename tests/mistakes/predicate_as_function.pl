@@ -1,0 +1,2 @@
+size(List, Size) :-
+    Size is length(List) + 1.

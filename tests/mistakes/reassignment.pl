@@ -1,0 +1,3 @@
+next(N) :-
+    N is N + 1,
+    write(N).

@@ -1,0 +1,2 @@
+next(N, M) :-
+    N + 1 is M.

@@ -1,0 +1,3 @@
+male(tom).
+female(ann).
+male(bob).

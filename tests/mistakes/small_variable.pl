@@ -1,0 +1,2 @@
+square(X, Y) :-
+    Y is x * x.

@@ -1,0 +1,2 @@
+city(paris).
+city(new york).

@@ -1,0 +1,6 @@
+pet(X) :-
+    dog(X),
+    tame(X),
+
+dog(X) :- member(X, [rex]).
+tame(rex).

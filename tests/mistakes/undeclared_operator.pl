@@ -1,0 +1,1 @@
+john likes mary.
