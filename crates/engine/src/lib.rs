@@ -16,6 +16,7 @@ mod builtins;
 mod compile;
 mod database;
 mod diagnose;
+mod explain;
 mod fd;
 mod load;
 mod machine;

@@ -73,6 +73,8 @@ impl Answers<'_> {
                 let heap = &mut runtime.machine.heap;
                 heap.cells[variable.address()] = heap.import(&value?, &mut Names::default());
             }
+            let inquiry = runtime.machine.extension::<crate::explain::Inquiry>();
+            inquiry.names.splice(.., names.keys().cloned());
             Ok((goal, runtime.machine.heap.list_ending(names.values().copied(), Cell::NIL)))
         })?;
         self.names = names.into_keys().collect();

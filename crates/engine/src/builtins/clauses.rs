@@ -272,7 +272,11 @@ fn referred(machine: &Machine, reference: Cell) -> Outcome<Option<(PredicateId, 
     }
 }
 
-fn stored(machine: &Machine, reference: Cell) -> Outcome<Option<(PredicateId, Clause)>> {
+/// The clause that `reference` names, unless it has been erased.
+pub(crate) fn referred_to(
+    machine: &Machine,
+    reference: Cell,
+) -> Outcome<Option<(PredicateId, Clause)>> {
     Ok(referred(machine, reference)?.and_then(|(id, position)| {
         Some((id, machine.database[id].clauses.as_ref()?.at(position).clone()))
     }))
@@ -282,7 +286,7 @@ fn referred_clause(
     machine: &mut Machine,
     &[reference, module, head, body, ..]: &Arguments,
 ) -> Outcome<bool> {
-    let Some((id, clause)) = stored(machine, reference)? else { return Ok(false) };
+    let Some((id, clause)) = referred_to(machine, reference)? else { return Ok(false) };
     let (own_head, own_body) = clause.load(&mut machine.heap);
     let home = Cell::atom(machine.database.module(machine.database[id].module).name);
     Ok([(module, home), (head, own_head), (body, own_body)]
@@ -296,7 +300,7 @@ fn clause_names(
     machine: &mut Machine,
     &[reference, head, body, names, ..]: &Arguments,
 ) -> Outcome<bool> {
-    let Some((_, clause)) = stored(machine, reference)? else { return Ok(false) };
+    let Some((_, clause)) = referred_to(machine, reference)? else { return Ok(false) };
     let (own_head, own_body) = clause.load(&mut machine.heap);
     let mut pairs = Vec::new();
     if let Some(position) = clause.position() {
@@ -330,7 +334,7 @@ fn clause_names(
 }
 
 fn clause_place(machine: &mut Machine, &[reference, file, line, ..]: &Arguments) -> Outcome<bool> {
-    let Some(position) = stored(machine, reference)?.and_then(|(_, clause)| clause.position())
+    let Some(position) = referred_to(machine, reference)?.and_then(|(_, clause)| clause.position())
     else {
         return Ok(false);
     };

@@ -28,7 +28,7 @@ mod term_output;
 mod term_positions;
 mod terms;
 
-pub(crate) use clauses::{named_by, split_clause};
+pub(crate) use clauses::{named_by, referred_to, split_clause};
 pub(crate) use predicates::declare;
 
 use crate::machine::{Builtin, Control};

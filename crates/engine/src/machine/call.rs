@@ -14,9 +14,22 @@ impl Machine {
     pub(crate) fn jump(&mut self, code: &Code, callee: PredicateId, from: Address) -> Address {
         self.heap.meter.fuel -= 1;
         match self.database.entries[callee.index()] {
+            address::LEAVE if self.is_diverted => self.divert(code, callee, from),
             address::LEAVE => self.enter(code, callee, from),
             entry => entry,
         }
+    }
+
+    /// Hands a call to the tracer if the program made it.
+    #[cold]
+    fn divert(&mut self, code: &Code, callee: PredicateId, from: Address) -> Address {
+        let module = self.database.module(self.database[callee].module);
+        if module.is_library {
+            return self.enter(code, callee, from);
+        }
+        let parts = [Cell::atom(module.name), self.goal_in_registers(callee)];
+        self.registers[0] = self.heap.compound(Atom::COLON, &parts);
+        self.enter(code, self.hooks.traced, from)
     }
 
     #[inline(never)]
@@ -39,7 +52,7 @@ impl Machine {
         let outcome = match (definition, compiled) {
             (Definition::Native(entry), _) | (Definition::Clauses, entry @ 1..) => {
                 self.database.entries[callee.index()] =
-                    if is_direct { entry } else { address::LEAVE };
+                    if is_direct && !self.is_diverted { entry } else { address::LEAVE };
                 Ok(entry)
             }
             (Definition::Clauses, _) => match &mut self.database.cooling[target.index()] {
@@ -183,7 +196,7 @@ impl Machine {
 
     /// Puts the goal's arguments in the registers, and returns the predicate to run.
     #[inline(always)]
-    fn load_goal(&mut self, extra: usize, module: ModuleId) -> Outcome<PredicateId> {
+    pub(crate) fn load_goal(&mut self, extra: usize, module: ModuleId) -> Outcome<PredicateId> {
         let (module, goal) = self.strip_module(self.registers[0], module)?;
         let (name, arguments) = self.heap.expect_callable(goal)?;
         let (given, arity) = (arguments.len(), arguments.len() + extra);

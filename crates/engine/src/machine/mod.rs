@@ -80,6 +80,8 @@ pub(crate) enum Exit {
     Host(u32),
     /// Take the next solution of the host's predicate whose choice point has just been popped.
     NextSolution,
+    /// Run the goal of `'$trial'/5` in a copy of the engine.
+    Trial,
     Uncaught(Stored),
     Limit(Limit),
     Halt(i32),
@@ -94,6 +96,7 @@ pub(crate) struct Hooks {
     pub(crate) propagate: fn(&mut Machine) -> crate::term::Outcome<bool>,
     pub(crate) clean_up: PredicateId,
     pub(crate) unwind: PredicateId,
+    pub(crate) traced: PredicateId,
     pub(crate) tabled: PredicateId,
 }
 
@@ -115,6 +118,8 @@ pub(crate) struct Machine {
     pub(crate) memory: Memory,
     pub(crate) registry: &'static Registry,
     hooks: Hooks,
+    /// Whether the tracer takes the program's calls. While it does, every entry stays 0.
+    pub(crate) is_diverted: bool,
     extensions: Vec<Box<dyn Extension>>,
     /// What the driver has yet to pass on to the host.
     pub(crate) reports: Vec<Report>,
@@ -157,6 +162,7 @@ impl Machine {
             memory: Memory::default(),
             registry,
             hooks,
+            is_diverted: false,
             extensions: Vec::new(),
             reports: Vec::new(),
             registers: Registers([Cell::NIL; 256]),

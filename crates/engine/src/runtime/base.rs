@@ -11,8 +11,13 @@ use prolog_rs_parser::Dialect;
 use std::sync::{LazyLock, OnceLock};
 
 /// The built-ins of the folders that come after `builtins`.
-static CAPABILITIES: &[&[Builtin]] =
-    &[load::LOADING, super::alarms::ALARMS, crate::fd::CONSTRAINTS, crate::tabling::TABLING];
+static CAPABILITIES: &[&[Builtin]] = &[
+    load::LOADING,
+    super::alarms::ALARMS,
+    crate::fd::CONSTRAINTS,
+    crate::tabling::TABLING,
+    crate::explain::EXPLAINING,
+];
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry {
     builtins: builtins::FAMILIES.iter().chain(CAPABILITIES).copied().flatten().collect(),
@@ -21,6 +26,7 @@ pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry {
         .copied()
         .flatten()
         .chain(crate::tabling::TABLING_CONTROLS)
+        .chain(crate::explain::EXPLAINING_CONTROLS)
         .collect(),
 });
 
@@ -61,6 +67,7 @@ fn base(dialect: Dialect) -> &'static (Atoms, Database, Hooks) {
             wake: hook("$wake", 1),
             propagate: crate::fd::propagate_bindings,
             clean_up: hook("$clean_up", 1),
+            traced: hook("$traced", 1),
             unwind: hook("$unwind", 2),
             tabled: hook("$tabled", 3),
         };

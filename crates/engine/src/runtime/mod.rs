@@ -4,6 +4,7 @@ mod alarms;
 mod base;
 mod host;
 mod run;
+mod trial;
 
 pub(crate) use base::scratch_heap;
 pub(crate) use host::{Lent, Procedure, Solutions};

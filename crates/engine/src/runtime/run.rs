@@ -199,6 +199,7 @@ impl Runtime {
                 }
                 Exit::Host(number) => Ok(self.call_host(run, number)),
                 Exit::NextSolution => Ok(self.retry_host(run)),
+                Exit::Trial => self.trial(),
             };
             run.at = next.unwrap_or_else(|exception: Exception| {
                 self.machine.raise_here(&self.code, exception, None)

@@ -1,0 +1,53 @@
+//! Where a goal of a stored clause stands in the source, and how it reads there.
+
+use crate::builtins::referred_to;
+use crate::diagnose::Written;
+use crate::machine::{Arguments, Machine};
+use crate::term::{Cell, Outcome, Tag};
+
+/// The most characters of a goal, and of its comment, that are shown.
+const WIDTH: usize = 100;
+
+/// `Path` is `head`, or the argument numbers that lead from the body to the goal, the last first.
+/// It is followed as far as the clause goes. `Text` is `Goal-Comment`, each on one line.
+pub(super) fn excerpt(
+    machine: &mut Machine,
+    &[reference, path, file, line, text, ..]: &Arguments,
+) -> Outcome<bool> {
+    let Some((_, clause)) = referred_to(machine, reference)? else { return Ok(false) };
+    let Some(position) = clause.position() else { return Ok(false) };
+    let source = machine.database.sources.get(position.source).clone();
+    let Some(written) = Written::read(machine, &source, position.offset as usize) else {
+        return Ok(false);
+    };
+    let (cells, mut index) = (clause.cells(), 0);
+    if machine.heap.atom_text(path) != Some("head") {
+        index = 1;
+        for step in machine.heap.expect_list(path)?.into_iter().rev() {
+            let (step, cell) = (machine.heap.expect_natural(step)?, cells[index]);
+            if cell.tag() != Tag::Structure || !(1..=cells[cell.address()].arity()).contains(&step)
+            {
+                break;
+            }
+            index = cell.address() + step;
+        }
+    }
+    let place = written.at(written.cells(machine, &clause).goal(index));
+    let after = source.text[place.range().end..].lines().next().unwrap_or("");
+    let after = after.trim_start_matches([',', '.', ')', ' ', '\t']);
+    let comment = if after.starts_with('%') || after.starts_with("/*") { after } else { "" };
+
+    let heap = &mut machine.heap;
+    heap.meter.spend(place.range().end / 8 + cells.len() * 64);
+    let parts = [&source.text[place.range()], comment].map(|part| heap.string(&one_line(part)));
+    let found = [heap.atom(&source.name), Cell::count(place.line()), heap.build("-", &parts)];
+    Ok([file, line, text].into_iter().zip(found).all(|(given, own)| heap.unify(given, own)))
+}
+
+/// Without line breaks or anything else that a terminal would obey.
+fn one_line(text: &str) -> String {
+    let words = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars()));
+    let mut characters = words.skip(1).map(|c| if c.is_control() { '\u{fffd}' } else { c });
+    let start: String = characters.by_ref().take(WIDTH).collect();
+    if characters.next().is_some() { start + "..." } else { start }
+}

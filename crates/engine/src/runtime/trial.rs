@@ -1,0 +1,79 @@
+//! Runs a goal in a copy of the engine that can reach nothing, and then throws the copy away.
+
+use super::{Budget, Ending, Event, Run, Runtime};
+use crate::compile::Address;
+use crate::database::{Definition, PredicateId};
+use crate::explain::Inquiry;
+use crate::term::{Atom, Attributes, Cell, Names, Outcome};
+use crate::text::Grants;
+use std::convert::Infallible;
+use std::time::Instant;
+
+/// What copying the engine costs, in steps.
+const COPYING: u64 = 1000;
+
+impl Runtime {
+    /// Serves `'$trial'(Template, Goal, Steps, Outcome, Used)`. The outcome is `true(Template)`,
+    /// `false`, `raises(Ball)`, `halts` or `unfinished`. The work counts against the host's limits.
+    pub(super) fn trial(&mut self) -> Outcome<Address> {
+        let mut copy = self.sealed_copy();
+        let machine = &mut self.machine;
+        let [template, goal, steps, outcome, used] =
+            [0, 1, 2, 3, 4].map(|register| machine.heap.resolve(machine.registers[register]));
+        let memory = machine.memory.limit().saturating_sub(machine.memory_used(&self.code));
+        let heap = &mut machine.heap;
+        let allowed = heap.meter.step_limit.unwrap_or(u64::MAX).saturating_sub(heap.meter.steps());
+        let mut run = Run::default();
+        run.sink = Some(Box::new(std::io::sink()));
+        run.budget = Budget {
+            steps: Some(allowed.min(heap.expect_natural(steps)? as u64)),
+            time: heap.meter.deadline.map(|end| end.saturating_duration_since(Instant::now())),
+            // The copy counts the clauses that it shares.
+            memory: Some(memory + machine.database.bytes()),
+            interrupt: heap.meter.interrupt.clone(),
+        };
+        let task = heap.pair(goal, template);
+        let task = heap.store(task, Attributes::Drop);
+        let Ok(()) = copy.start(&mut run, |copy| {
+            let heap = &mut copy.machine.heap;
+            let task = heap.load(&task.0);
+            Ok::<_, Infallible>(heap.arguments(task, Atom::DOT).unwrap_or([Cell::NIL; 2]).into())
+        });
+        let (name, term) = match copy.advance(&mut run, u64::MAX) {
+            Event::Answer => ("true", Some(copy.answer().0)),
+            Event::Exhausted => ("false", None),
+            Event::Ended(Ending::Uncaught(ball)) => {
+                ("raises", Some(copy.machine.heap.load(&ball.0)))
+            }
+            Event::Ended(Ending::Halt(_)) => ("halts", None),
+            _ => ("unfinished", None),
+        };
+        let spent = copy.machine.heap.meter.steps();
+        heap.meter.charge(spent + COPYING)?;
+        heap.meter.check()?;
+        // The two heaps number their new atoms differently.
+        let term = term.map(|term| {
+            let owned = copy.machine.heap.export(term, |cell| cell.0.to_string().into());
+            heap.import(&owned, &mut Names::default())
+        });
+        let found = heap.build(name, term.as_slice());
+        let succeeded = heap.unify(outcome, found) && heap.unify(used, Cell::small(spent as i64));
+        Ok(machine.proceed_if(succeeded))
+    }
+
+    /// A copy with no grants, no listener and none of the host's predicates.
+    fn sealed_copy(&self) -> Self {
+        let mut copy = self.clone();
+        copy.listener = None;
+        copy.machine.streams.grants = Grants::default();
+        copy.machine.extension::<Inquiry>().is_trial = true;
+        let database = &mut copy.machine.database;
+        let of_host: Vec<PredicateId> = database
+            .predicates()
+            .filter(|(_, predicate)| matches!(predicate.definition, Definition::Host(_)))
+            .map(|(id, _)| id)
+            .collect();
+        of_host.into_iter().for_each(|id| database.undefine(id));
+        copy
+    }
+}
