@@ -47,7 +47,7 @@ constraint(Range, Variables, Constraint) :-
             [ X = Y, Z = Y, all_different([X, Y, A]), all_distinct([X, Y, Z]), all_distinct([X, Y, Z, L]),
               element(X, [A, B, C], D), tuples_in([[A, B]], Rows), circuit([X, Y, Z]),
               lex_chain([[A, B], [C, D]]), global_cardinality([A, B], [K-C, Key-D]), fd_exactly(A, [B, C, D], K),
-              scalar_product([2, -3, 5], [A, B, C], #=<, D), dif(A-B, C-D),
+              scalar_product([2, -3, 5], [A, B, C], #=<, D), dif(A-B, C-D), abs(A - B) #\= 2,
               cumulative([task(X, 2, _, 1, _), task(Y, 3, _, 2, _), task(Z, A, _, B, _)], [limit(3)]) ])
     ).
 

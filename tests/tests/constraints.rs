@@ -16,7 +16,7 @@ fn agrees_with_enumeration(mut solver: Engine, seeds: std::ops::Range<usize>) {
         assert_eq!(found, expected, "seed {seed}");
         solvable += usize::from(expected.starts_with("[["));
     }
-    assert!(solvable > seeds.len() / 3, "only {solvable} problems had a solution");
+    assert!(solvable > seeds.len() / 4, "only {solvable} problems had a solution");
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn random_problems_lose_and_invent_no_solution() {
 fn random_problems_survive_collection_at_every_call() {
     let mut stressed = engine(RANDOM);
     stressed.collect_at_every_call();
-    agrees_with_enumeration(stressed, 80..90);
+    agrees_with_enumeration(stressed, 80..96);
 }
 
 #[test]
@@ -74,6 +74,10 @@ fn answers_show_what_is_left() {
             ("X in 1..5\\/9, Y #= X + 2", "X in 1..5\\/9, X+2#=Y, Y in 3..7\\/11"),
             ("X #> 3 #<==> B", "X#>=4#<==>B, B in 0..1"),
             ("X #\\= Y + 2", "X#\\=Y+2"),
+            ("abs(X - Y) #\\= 1, X #\\= Y", "X#\\=Y, Y#\\=X+1, X#\\=Y+1"),
+            ("abs(X - Y) #\\= 1, X #\\= Y, X = Y", "false"),
+            ("abs(X - Y) #\\= 1, X #\\= Y, X in 1..6, Y = 2", "Y = 2, X in 4..6"),
+            ("abs(X - Y) #\\= 1, X #\\= Y, Y in 0..99, X = 2", "X = 2, Y in 0\\/4..99"),
             ("all_different([X, Y])", "all_different([X, Y])"),
             ("X #< Y, X = Y", "false"),
             ("X #\\= Y, X = Y", "false"),

@@ -52,6 +52,10 @@ fn goals_wake_once_and_in_order() {
             ("\\+ \\+ (when(?=(X, Y), write(a)), X = f(P), Y = f(Q), write(b), P = Q)", "batrue"),
             ("when((nonvar(X), nonvar(Y)), a), X = 1", "X = 1, when(nonvar(Y), a)"),
             ("when(odd(1), a)", "domain_error(when_condition,odd(1))"),
+            (
+                "findall(N, (call_residue_vars((dif(_, a), dif(X-_, 1-2), X = 0), L), length(L, N)), S)",
+                "S = [1]",
+            ),
             ("when(_, a)", "instantiation_error"),
             ("freeze(X, throw(up)), catch(X = 1, E, true), del_attrs(X)", "E = up"),
         ],

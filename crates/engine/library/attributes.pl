@@ -55,6 +55,19 @@ frozen(Term, Goal) :-
 conjunction([], Goal, Goal).
 conjunction([Next|Rest], Goal, (Goal, Goals)) :- conjunction(Rest, Next, Goals).
 
+%! call_residue_vars(:Goal, -Variables)
+%  Calls Goal. Variables are those on which it put constraints that are still waiting.
+call_residue_vars(Goal, Variables) :-
+    '$swap_residue'(Outer, [start]), call(Goal), '$swap_residue'(Log, Outer),
+    ( Outer == [] -> true ; append(Log, Outer, Both), '$swap_residue'(_, Both) ),
+    reverse(Log, InOrder), include(attvar, InOrder, Found), term_variables(Found, Attributed),
+    copy_term(Attributed, Copies, Goals), term_variables(Goals, Mentioned), maplist(=(waiting), Mentioned),
+    waiting(Attributed, Copies, Variables).
+
+waiting([], [], []).
+waiting([Variable|Variables], [Mark|Marks], Waiting) :-
+    ( Mark == waiting -> Waiting = [Variable|Rest] ; Waiting = Rest ), waiting(Variables, Marks, Rest).
+
 %! $residuals(+Values, -Answer)
 %  Answer is Copy-Goals, with the goals as a user would type them.
 '$residuals'(Values, Copy-Goals) :- copy_term(Values, Copy, Found), maplist(typed, Found, Goals).

@@ -12,15 +12,21 @@
 
 % The watcher has been shown, or will be, by a goal that makes X an integer.
 mentions(propagator(Done, _, _, _, _, _), _) :- Done \== true.
-mentions(Y + _, X) :- var(Y), Y \== X.
-mentions(Y - _, X) :- var(Y), Y \== X.
+mentions(Watcher, X) :- Watcher =.. [Name, Y|_], Name \== propagator, var(Y), Y \== X.
 
 watchers([], _) --> [].
 watchers([Watcher|Watchers], X) -->
-    ( { goal(Watcher, X, Goal) } -> [clpfd:Goal] ; [] ), watchers(Watchers, X).
+    (   { Watcher =.. [+, Y|Offsets], mentions(Watcher, X) } -> differences(Offsets, X, Y)
+    ;   { goal(Watcher, Goal) } -> [clpfd:Goal]
+    ;   []
+    ),
+    watchers(Watchers, X).
 
-goal(Y + Offset, X, Goal) :- var(Y), Y \== X, linear(#\=, [X], [Y], Offset, Goal).
-goal(propagator(Done, _, Kind, Shown, Variables, Data), _, Goal) :-
+differences([], _, _) --> [].
+differences([Offset|Offsets], X, Y) -->
+    { linear(#\=, [X], [Y], Offset, Goal) }, [clpfd:Goal], differences(Offsets, X, Y).
+
+goal(propagator(Done, _, Kind, Shown, Variables, Data), Goal) :-
     var(Done), Done = shown, Shown \== true,
     (   Shown = (P #==> Q #<==> Truth), Truth == 1 -> Goal = (P #==> Q)
     ;   Shown \== [] -> Goal = Shown

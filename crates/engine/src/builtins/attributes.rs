@@ -1,7 +1,7 @@
 //! Attributed variables. The hooks that run when one is bound are in the library.
 
 use crate::machine::{Arguments, Builtin, Machine};
-use crate::term::{Cell, Exception, Outcome, Tag};
+use crate::term::{Cell, Exception, Heap, Outcome, Tag};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -54,6 +54,11 @@ pub(super) static ATTRIBUTES: &[Builtin] = &[
         "Variables are the attributed variables in Term and, in turn, in their attributes.",
         term_attvars,
     ),
+    Builtin::new("$swap_residue(-Old, +New)", "", |Machine { heap, .. }, &[old, new, ..]| {
+        let before = heap.cells[Heap::RESIDUE];
+        heap.assign(Heap::RESIDUE, new);
+        Ok(heap.unify(old, before))
+    }),
 ];
 
 fn unbound(term: Cell) -> Outcome<Cell> {

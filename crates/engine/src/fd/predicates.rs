@@ -46,7 +46,9 @@ pub(crate) static CONSTRAINTS: &[Builtin] = &[
         "fd_degree(+Variable, -Degree)",
         "Degree is the number of constraints that wait for Variable.",
         |machine, arguments| {
-            reflect(machine, arguments, |solver, term| Ok((solver.degree(term) as i64).into()))
+            reflect(machine, arguments, |solver, term| {
+                Ok((solver.degree(term, false) as i64).into())
+            })
         },
     ),
     Builtin::new(
@@ -78,6 +80,9 @@ fn compare(
     comparison: Comparison,
 ) -> Outcome<bool> {
     let heap = &mut machine.heap;
+    let state = |solver: &mut Solver, a, b| {
+        solver.compare(comparison, [a, b], (Cell::small(1), Cell::NIL), false).map(drop)
+    };
     match (small_value(heap, a, 6), small_value(heap, b, 6), a, b) {
         (Some(a), Some(b), ..) => Ok(comparison.holds(a, b)),
         (Some(value), _, _, other) | (_, Some(value), other, _)
@@ -86,9 +91,16 @@ fn compare(
             let value = heap.integer(value);
             Ok(heap.unify(other, value))
         }
-        _ => solve(machine, |solver| {
-            solver.compare(comparison, [a, b], (Cell::small(1), Cell::NIL), false).map(drop)
-        }),
+        // Two queens off a diagonal: a pair of differences is far cheaper than the function.
+        (Some(distance @ 0..), _, _, other) | (_, Some(distance @ 0..), other, _)
+            if comparison == Comparison::Different
+                && matches!(heap.spelled(other), Some(("abs", parts)) if parts.len() == 1) =>
+        {
+            let inner = heap.at(other.address() + 1);
+            let ends = [distance, -distance].map(|end| heap.integer(end));
+            solve(machine, |solver| ends.iter().try_for_each(|&end| state(solver, inner, end)))
+        }
+        _ => solve(machine, |solver| state(solver, a, b)),
     }
 }
 
@@ -144,7 +156,9 @@ fn select(machine: &mut Machine, &[list, how, chosen, rest, ..]: &Arguments) -> 
     let size: Cost = |solver, term| solver.size(term);
     let costs: Option<[Cost; 2]> = match machine.heap.atom_text(how) {
         Some("ff") => Some([size, none]),
-        Some("ffc") => Some([size, |solver, term| Ok((-(solver.degree(term) as i64)).into())]),
+        Some("ffc") => {
+            Some([size, |solver, term| Ok((-(solver.degree(term, true) as i64)).into())])
+        }
         Some("min") => Some([|solver, term| Ok(solver.bounds(term)?.0), none]),
         Some("max") => Some([|solver, term| Ok(solver.bounds(term)?.1.negated()), none]),
         _ => None,

@@ -3,11 +3,12 @@
 //! A propagator is `propagator(Done, Queued, Kind, Shown, Variables, Data)`. `Done` is unbound until
 //! the constraint is sure to hold; being a variable, it stays shared in a copy. `Shown` is for the
 //! residual goals, and `Variables` is a flat term. Among the watchers of the value of `X` there are
-//! also `Y+C` and `Y-C`, for a value that `X` must differ from: those need no queue.
+//! also `+(Y, C...)` and `-(Y, C...)`, for the values `Y+C` or `Y-C` that `X` must differ from: those
+//! need no queue.
 
 use super::integer::{Int, Scalar};
 use super::linear::Summand;
-use super::store::{CLPFD, EVENTS, Event};
+use super::store::{CLPFD, EVENTS, Event, shifted};
 use super::{FAIL, Step, Stop, distinct, functions, globals, linear, require};
 use crate::arith::Arithmetic;
 use crate::machine::{Extension, Machine};
@@ -23,8 +24,9 @@ const KIND: usize = 3;
 const SHOWN: usize = 4;
 const VARIABLES: usize = 5;
 const DATA: usize = 6;
-const PLUS: Cell = Cell::functor(Atom::known("+"), 2);
-const MINUS: Cell = Cell::functor(Atom::MINUS, 2);
+const PLUS: Atom = Atom::known("+");
+/// The most offsets that share one watcher.
+const MAX_OFFSETS: usize = 8;
 
 /// Narrows the variables at those addresses, and tells whether the constraint is now sure to hold.
 /// It must fail if they are all known and break it.
@@ -229,12 +231,38 @@ impl Solver<'_> {
         *moves > 8
     }
 
-    /// The `Y` and the signed `C` of a watcher `Y+C` or `Y-C`.
+    /// The `Y`, the sign and the addresses of the offsets of a watcher `+(Y, C...)` or `-(Y, C...)`.
     #[inline(always)]
-    fn difference(&self, watcher: Cell) -> Option<(Cell, i64)> {
-        let plus = self.structure(watcher, PLUS).map(|address| (address, 1));
-        let (address, sign) = plus.or_else(|| Some((self.structure(watcher, MINUS)?, -1)))?;
-        Some((self.heap.at(address + 1), sign * self.heap.cells[address + 2].as_small()?))
+    fn difference(&self, watcher: Cell) -> Option<(Cell, i64, Range<usize>)> {
+        let mut offsets = self.arguments(watcher);
+        let other = offsets.next()?;
+        let sign = match self.heap.cells[other - 1].name() {
+            PLUS => 1,
+            Atom::MINUS => -1,
+            _ => return None,
+        };
+        Some((self.heap.at(other), sign, offsets))
+    }
+
+    /// Removes from `other` the known `value` less each of the signed offsets.
+    #[inline(always)]
+    fn keep_apart(&mut self, value: &Int, other: Cell, sign: i64, offsets: Range<usize>) -> Step {
+        let signed = |offset: &Cell| sign * offset.as_small().unwrap_or(0);
+        if let Some(value) = value.small().filter(|&value| Cell::try_small(value).is_some()) {
+            let mut taken = self.heap.cells[offsets.clone()].iter().map(|it| value - signed(it));
+            if let Some(known) = other.as_small() {
+                return require(taken.all(|taken| taken != known));
+            } else if let Some(variable) = self.find(other)
+                && let Some((low, mask)) = self.mask(variable.record)
+            {
+                let gone = taken.fold(0, |gone, taken| gone | shifted(1, low - taken));
+                return self.keep(variable, (low, mask), !gone);
+            }
+        }
+        for address in offsets {
+            self.remove(other, &value.minus(&signed(&self.heap.cells[address]).into()))?;
+        }
+        Ok(())
     }
 
     /// Tells the watchers in `record` that its variable has a value.
@@ -242,11 +270,8 @@ impl Solver<'_> {
         let number = Int::read(self.heap, value).ok_or(FAIL)?;
         let mut watchers = Watchers::of(self.heap, record, Event::Value);
         while let Some(watcher) = watchers.next(self.heap) {
-            if let Some((other, offset)) = self.difference(watcher) {
-                match value.as_small() {
-                    Some(value) => self.remove(other, &Int::Small(value - offset))?,
-                    None => self.remove(other, &number.minus(&offset.into()))?,
-                }
+            if let Some((other, sign, offsets)) = self.difference(watcher) {
+                self.keep_apart(&number, other, sign, offsets)?;
             } else if let Some(propagator) = self.structure(watcher, PROPAGATOR) {
                 if self.kind(propagator) == DIFFERENT {
                     let variables = self.arguments(self.heap.cells[propagator + VARIABLES]);
@@ -273,7 +298,9 @@ impl Solver<'_> {
         for event in EVENTS {
             let mut watchers = Watchers::of(self.heap, record, event);
             while let Some(watcher) = watchers.next(self.heap) {
-                require(self.difference(watcher) != Some((value, 0)))?;
+                if let Some((other, _, offsets)) = self.difference(watcher) {
+                    require(other != value || !self.heap.cells[offsets].contains(&Cell::small(0)))?;
+                }
                 if let Some(propagator) = self.structure(watcher, PROPAGATOR) {
                     if !self.is_alive(propagator) {
                         continue;
@@ -318,15 +345,27 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// Whether a watcher may still narrow anything. A known `Y` may not have been announced yet.
+    /// Whether a watcher may still narrow anything.
     fn is_pending(&self, watcher: Cell) -> bool {
         self.structure(watcher, PROPAGATOR).is_none_or(|propagator| self.is_alive(propagator))
     }
 
     /// Posts that `x` differs from `y + offset`, for two unbound variables and a small offset.
     pub(super) fn post_difference(&mut self, x: Cell, y: Cell, offset: Cell) -> Step {
-        for (watched, functor, other) in [(x, PLUS, y), (y, MINUS, x)] {
-            let watcher = self.heap.compound(functor.name(), &[other, offset]);
+        for (watched, name, sign, other) in [(x, PLUS, 1, y), (y, Atom::MINUS, -1, x)] {
+            let variable = self.variable(watched)?.ok_or(FAIL)?;
+            let record = self.own(variable);
+            let mut watchers = Watchers::of(self.heap, record, Event::Value);
+            let mut parts = vec![other, offset];
+            if let Some(newest) = watchers.next(self.heap)
+                && let Some((same, its_sign, offsets)) = self.difference(newest)
+                && (same, its_sign) == (other, sign)
+                && offsets.len() < MAX_OFFSETS
+            {
+                parts.extend(&self.heap.cells[offsets]);
+                self.heap.cells[record + Event::Value as usize] = watchers.rest;
+            }
+            let watcher = self.heap.compound(name, &parts);
             self.watch(watched, Event::Value, watcher)?;
         }
         Ok(())
@@ -350,15 +389,19 @@ impl Solver<'_> {
         variables.iter().try_for_each(|&variable| self.watch(variable, event, propagator))
     }
 
-    /// How many constraints still wait for `term`.
-    pub(super) fn degree(&mut self, term: Cell) -> usize {
+    /// How many constraints still wait for `term`, or `all` that it has on record.
+    pub(super) fn degree(&mut self, term: Cell, all: bool) -> usize {
         let Some(variable) = self.find(term) else { return 0 };
         let mut degree = 0;
         for event in EVENTS {
             let mut watchers = Watchers::of(self.heap, variable.record, event);
             while let Some(watcher) = watchers.next(self.heap) {
-                let is_open = self.difference(watcher).is_none_or(|(other, _)| other.is_variable());
-                degree += usize::from(is_open && self.is_pending(watcher));
+                degree += match self.difference(watcher) {
+                    Some((other, _, offsets)) => {
+                        usize::from(all || other.is_variable()) * offsets.len()
+                    }
+                    None => usize::from(all || self.is_pending(watcher)),
+                };
             }
         }
         degree

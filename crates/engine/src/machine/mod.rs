@@ -43,7 +43,8 @@ pub(crate) mod root {
     pub(crate) const QUERY: usize = 0;
     /// The values of `b_setval/2`.
     pub(crate) const GLOBALS: usize = 1;
-    pub(crate) const COUNT: usize = 2;
+    /// The last is kept by the heap itself.
+    pub(crate) const COUNT: usize = crate::term::Heap::RESIDUE + 1;
 }
 
 /// Indexed by a byte, so that no access needs a check.

@@ -5,6 +5,9 @@ use super::{Atom, Cell, Heap, Tag};
 const LINK: Cell = Cell::functor(Atom::known("att"), 3);
 
 impl Heap {
+    /// The root that, unless it is `[]`, lists the variables that have been given an attribute.
+    pub(crate) const RESIDUE: usize = 2;
+
     /// The address of the link that the cell at `address` leads to.
     #[inline(always)]
     fn link(&self, address: usize) -> Option<usize> {
@@ -64,6 +67,10 @@ impl Heap {
 
     /// Sets one attribute of an unbound `variable`.
     pub(crate) fn put_attribute(&mut self, variable: Cell, module: Atom, value: Cell) {
+        if self.cells[Self::RESIDUE] != Cell::NIL {
+            let longer = self.pair(variable, self.cells[Self::RESIDUE]);
+            self.assign(Self::RESIDUE, longer);
+        }
         let link = self.compound(LINK.name(), &[Cell::atom(module), value, Cell::NIL]);
         if variable.tag() != Tag::Attributed {
             return self.put_attributes(variable, link);
