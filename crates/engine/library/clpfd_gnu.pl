@@ -187,7 +187,7 @@ check_option(Option) :-
     (   nonvar(Option), Option = backtracks(_) -> true
     ;   \+ ground(Option) -> instantiation_error(Option)
     ;   Option = variable_method(Method), selection(Method, _) -> true
-    ;   Option = value_method(Order), memberchk(Order, [min, max, middle, bounds, random]) -> true
+    ;   Option = value_method(Order), memberchk(Order, [min, max, middle, bounds, limits, random]) -> true
     ;   memberchk(Option, [reorder(true), reorder(false)]) -> true
     ;   domain_error(fd_labeling_option, Option)
     ).
@@ -230,6 +230,7 @@ value(Order, Variable, Backtracks) :-
 candidate(min, X, Value, min) :- fd_inf(X, Value).
 candidate(max, X, Value, max) :- fd_sup(X, Value).
 candidate(bounds, X, Value, upper) :- fd_inf(X, Value).
+candidate(limits, X, Value, upper) :- fd_inf(X, Value).
 candidate(upper, X, Value, bounds) :- fd_sup(X, Value).
 candidate(middle, X, Value, near(Middle)) :-
     fd_inf(X, Low), fd_sup(X, High), Middle is (Low + High) div 2, candidate(near(Middle), X, Value, _).
