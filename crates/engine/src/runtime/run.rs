@@ -182,21 +182,20 @@ impl Runtime {
                     next
                 }
                 Exit::Compile(target, callee) => {
+                    // A goal's steps must not depend on whether it is the first to need this code.
+                    let meter = std::mem::take(&mut self.machine.heap.meter);
                     compile(
                         &mut self.machine.heap,
                         &mut self.machine.database,
                         &mut self.code,
                         target,
                     );
+                    self.machine.heap.meter = meter;
+                    self.machine.heap.meter.request_poll();
                     Ok(self.machine.enter(&self.code, callee, address::LEAVE))
                 }
-                Exit::Autoload(library, callee) => {
-                    // What a goal costs must not depend on whether it is the first to need a library.
-                    let meter = std::mem::take(&mut self.machine.heap.meter);
-                    let loaded = load::load_library(&mut self.machine, library);
-                    self.machine.heap.meter = meter;
-                    loaded.map(|()| self.machine.enter(&self.code, callee, address::LEAVE))
-                }
+                Exit::Autoload(library, callee) => load::load_library(&mut self.machine, library)
+                    .map(|()| self.machine.enter(&self.code, callee, address::LEAVE)),
                 Exit::Host(number) => Ok(self.call_host(run, number)),
                 Exit::NextSolution => Ok(self.retry_host(run)),
                 Exit::Trial => self.trial(),
