@@ -109,7 +109,8 @@ fn read(machine: &mut Machine, stream: Option<Cell>, term: Cell, list: Cell) -> 
 
 fn read_text(machine: &mut Machine, text: Cell, term: Cell, list: Cell) -> Outcome<bool> {
     let options = read_options(machine, list)?;
-    let text = machine.heap.text(text)?;
+    // The atom `[]` is what writing the empty list gives, so it must read back as that.
+    let text = if text == Cell::NIL { "[]".into() } else { machine.heap.text(text)? };
     let text = machine.database.flags.convert(&text, machine.heap.dialect);
     match parse(machine, &text, None, term, &options)?.0 {
         Err(_) if options.on_error != OnError::Throw => Ok(false),
