@@ -34,6 +34,9 @@ pub(crate) struct Clauses {
     slot_bytes: usize,
     /// The part of `slot_bytes` that has died since the last compaction.
     garbage: usize,
+    /// How many erased clauses searches have passed since then. They pile up in the chain of a
+    /// busy key long before they do in the predicate.
+    pub(crate) passed: usize,
 }
 
 /// How far a search has got: its places in the two chains that it merges.
@@ -43,6 +46,8 @@ pub(crate) struct Cursor {
     keyed: u32,
     open: u32,
     generation: u64,
+    /// How many erased clauses it has passed.
+    pub(crate) passed: usize,
 }
 
 /// The keys of a call's first arguments, which rule clauses out before any unification.
@@ -105,6 +110,7 @@ impl Default for Clauses {
             rules: 0,
             slot_bytes: 0,
             garbage: 0,
+            passed: 0,
         }
     }
 }
@@ -221,11 +227,13 @@ impl Clauses {
                 keyed: 0,
                 open: best.2.first,
                 generation: self.generation,
+                passed: 0,
             });
         }
         let bound = filter.keys[..filter.count].iter().map(|&(argument, _)| usize::from(argument));
         let compound = bound.clone().filter(|&argument| arguments[argument].is_compound());
-        for focus in bound.map(Focus::Surface).chain(compound.map(Focus::Depth)) {
+        let inside = compound.flat_map(|argument| Focus::inside(heap, arguments, argument));
+        for focus in bound.map(Focus::Surface).chain(inside) {
             let Some(key) = focus.key(heap, arguments) else { continue };
             let (number, index) = self
                 .indexes
@@ -252,6 +260,7 @@ impl Clauses {
             keyed: best.1.first,
             open: best.2.first,
             generation: self.generation,
+            passed: 0,
         })
     }
 
@@ -307,6 +316,7 @@ impl Clauses {
                 return Some(position);
             }
             self.pass(cursor, position);
+            cursor.passed += usize::from(slot.died <= cursor.generation);
             meter.spend(16);
         }
     }
@@ -318,10 +328,12 @@ impl Clauses {
         *place = self.indexes[cursor.index].next[position as usize - 1];
     }
 
-    /// Whether compaction would free enough to pay for itself and for looking at `searches` cursors.
+    /// Whether compaction would free enough memory or save enough searching to pay for itself and
+    /// for looking at `searches` cursors.
     #[inline]
     pub(crate) fn is_littered(&self, searches: usize) -> bool {
         self.garbage > self.slot_bytes / 2 + 2048 + searches * 16
+            || self.passed > (self.slots.len() + searches) * 16 + 2048
     }
 
     /// Frees the erased clauses that none of `cursors` can see, and renumbers the rest.
@@ -354,5 +366,6 @@ impl Clauses {
             slots.iter().for_each(|slot| slot.add_to(index));
         }
         (self.slot_bytes, self.garbage) = (slots.iter().map(Slot::bytes).sum(), 0);
+        self.passed = 0;
     }
 }

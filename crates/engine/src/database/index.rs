@@ -5,7 +5,7 @@
 
 use super::clause::deep_key;
 use super::{Clause, key_of};
-use crate::term::{Cell, Shared, Table};
+use crate::term::{Cell, Shared, Table, Tag};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Chain {
@@ -24,6 +24,8 @@ pub(crate) enum Focus {
     Surface(usize),
     /// The contents of an argument.
     Depth(usize),
+    /// The contents of one argument of an argument, as the key of `Key-_`.
+    Part(usize, usize),
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +45,28 @@ impl Focus {
             Self::Nothing => None,
             Self::Surface(argument) => key_of(cells, arguments[argument]),
             Self::Depth(argument) => deep_key(cells, arguments[argument]),
+            Self::Part(argument, part) => {
+                let (term, key) = (arguments[argument], key_of(cells, arguments[argument])?);
+                let first = term.address() + usize::from(term.tag() == Tag::Structure);
+                let has_part = term.is_compound() && part < key.arity();
+                if has_part { deep_key(cells, cells[first + part]) } else { Some(key) }
+            }
         }
+    }
+
+    /// What to look at in a compound argument: all of it, or its first parts if it has variables.
+    pub(super) fn inside(
+        heap: &[Cell],
+        arguments: &[Cell],
+        argument: usize,
+    ) -> impl Iterator<Item = Self> + use<> {
+        let (whole, key) = (Self::Depth(argument), key_of(heap, arguments[argument]));
+        let is_open = whole.key(heap, arguments).is_none();
+        let parts = key.filter(|_| is_open).map_or(0, |functor| functor.arity().min(4));
+        (!is_open)
+            .then_some(whole)
+            .into_iter()
+            .chain((0..parts).map(move |part| Self::Part(argument, part)))
     }
 }
 

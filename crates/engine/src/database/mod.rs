@@ -210,7 +210,11 @@ impl Database {
     pub(crate) fn discard_code(&mut self, id: PredicateId) {
         let code = std::mem::take(&mut self[id].code);
         self[id].is_interpreted = false;
-        self.entries.iter_mut().for_each(|entry| *entry = if *entry == code { 0 } else { *entry });
+        if code != 0 {
+            self.entries
+                .iter_mut()
+                .for_each(|entry| *entry = if *entry == code { 0 } else { *entry });
+        }
     }
 
     /// Adds the atoms that the database needs.

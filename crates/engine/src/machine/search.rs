@@ -69,6 +69,7 @@ impl Machine {
             clauses.seek(&mut cursor, &filter, &mut self.heap.meter).is_some(),
             self.choices.len(),
         );
+        self.note_passed(predicate, cursor.passed);
         if has_more {
             self.drop_searches(level);
             self.searches.push(Search { level, predicate, purpose, cursor, filter });
@@ -193,7 +194,15 @@ impl Machine {
                 positions.push(position);
             }
         }
+        self.note_passed(predicate, cursor.passed);
         Ok(positions)
+    }
+
+    #[inline(always)]
+    fn note_passed(&mut self, predicate: PredicateId, erased: usize) {
+        if erased > 16 {
+            self.database.maintain(predicate, |clauses| clauses.passed += erased);
+        }
     }
 
     pub(crate) fn erase_where(&mut self, predicate: PredicateId, test: impl Fn(&Clause) -> bool) {
