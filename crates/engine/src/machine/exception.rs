@@ -1,6 +1,6 @@
 //! Raising an exception, and unwinding to the `catch/3` that takes it.
 
-use super::{Arguments, Builtin, Exit, Machine};
+use super::{Arguments, Builtin, Choice, Exit, Machine};
 use crate::compile::{Address, Code, Instruction, Place, address};
 use crate::database::{Clause, Database, PredicateId, Signature};
 use crate::term::{Atom, Attributes, Cell, Exception, Raised, Stored};
@@ -204,19 +204,42 @@ impl Machine {
         }
     }
 
+    /// Whether `choice` belongs to a `catch/3` whose goal has not exited.
+    fn is_catching(&self, code: &Code, choice: &Choice) -> bool {
+        let Instruction::Handler { exited, .. } = code.instructions[choice.alternative as usize]
+        else {
+            return false;
+        };
+        self.heap.resolve(self.stack[choice.registers() + usize::from(exited)]).is_variable()
+    }
+
+    /// Disables the handlers that the exception has yet to pass, because going back to a
+    /// cleanup undoes the exit of any `catch/3` around it. A cleanup has no use for its
+    /// continuation, which marks it as passed.
+    fn disable_exited(&mut self, code: &Code) {
+        for level in (1..self.choices.len()).rev() {
+            let choice = self.choices[level];
+            match (choice.alternative, choice.continuation) {
+                (address::CLEANUP, address::FAIL) => break,
+                (address::CLEANUP, _) => self.choices[level].continuation = address::FAIL,
+                _ if self.is_catching(code, &choice) => break,
+                (at, _)
+                    if matches!(code.instructions[at as usize], Instruction::Handler { .. }) =>
+                {
+                    self.choices[level].alternative = address::FAIL
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// Backtracks to the nearest handler that is still active, or cleanup, with a copy of `ball`.
     fn unwind(&mut self, code: &Code, ball: Cell) -> Address {
         self.end_guard();
-        let level = self.choices.iter().rposition(|choice| {
-            match code.instructions[choice.alternative as usize] {
-                Instruction::Handler { exited, .. } => self
-                    .heap
-                    .resolve(self.stack[choice.registers() + usize::from(exited)])
-                    .is_variable(),
-                Instruction::Cleanup => true,
-                _ => false,
-            }
-        });
+        let stops = |choice: &Choice| {
+            choice.alternative == address::CLEANUP || self.is_catching(code, choice)
+        };
+        let level = self.choices.iter().rposition(stops);
         let Some(level) = level else {
             let ball = self.heap.store(ball, Attributes::Keep);
             return self.leave(Exit::Uncaught(ball));
@@ -226,6 +249,7 @@ impl Machine {
         copy.push(ball);
         self.heap.copy_out(&mut copy, 0, Attributes::Keep);
         self.choices.truncate(level + 1);
+        self.disable_exited(code);
         let alternative = self.backtrack();
         self.drop_bags(level + 1);
         let ball = self.heap.load(&copy);
