@@ -1,0 +1,111 @@
+//! Integer arithmetic agrees with an independent library wherever a number changes its form.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
+use prolog_rs_tests::{Random, answers, engine, seeds};
+
+type Binary = fn(&BigInt, &BigInt) -> Option<BigInt>;
+
+const FUNCTIONS: &[(&str, Binary)] = &[
+    ("A + B", |a, b| Some(a + b)),
+    ("A - B", |a, b| Some(a - b)),
+    ("A * B", |a, b| Some(a * b)),
+    ("A // B", |a, b| a.checked_div(b)),
+    ("A rem B", |a, b| (!b.is_zero()).then(|| a % b)),
+    ("A div B", |a, b| (!b.is_zero()).then(|| a.div_floor(b))),
+    ("A mod B", |a, b| (!b.is_zero()).then(|| a.mod_floor(b))),
+    ("A * B / B", |a, b| (!b.is_zero()).then(|| a.clone())),
+    ("min(A, B)", |a, b| Some(a.min(b).clone())),
+    ("max(A, B)", |a, b| Some(a.max(b).clone())),
+    ("A /\\ B", |a, b| Some(a & b)),
+    ("A \\/ B", |a, b| Some(a | b)),
+    ("A xor B", |a, b| Some(a ^ b)),
+    ("gcd(A, B)", |a, b| Some(a.gcd(b))),
+    ("A << (B mod 131)", |a, b| Some(a << small(b, 131))),
+    ("A >> (B mod 131)", |a, b| Some(a >> small(b, 131))),
+    ("A << -(B mod 131)", |a, b| Some(a >> small(b, 131))),
+    ("A ^ (B mod 5)", |a, b| Some(a.pow(small(b, 5)))),
+    ("-(A)", |a, _| Some(-a)),
+    ("\\ A", |a, _| Some(!a)),
+    ("abs(A)", |a, _| Some(a.abs())),
+    ("sign(A)", |a, _| Some(a.signum())),
+    ("succ(A)", |a, _| Some(a + 1)),
+    ("msb(abs(A) + 1)", |a, _| Some(((a.abs() + 1_u8).bits() - 1).into())),
+    ("truncate(float(A))", |a, _| Some(nearest_float(a))),
+    ("floor(A * 1.0)", |a, _| Some(nearest_float(a))),
+    ("ceiling(A + 0.0)", |a, _| Some(nearest_float(a))),
+    ("round(A / 1.0)", |a, _| Some(nearest_float(a))),
+];
+
+fn small(value: &BigInt, modulus: u32) -> u32 {
+    value.mod_floor(&modulus.into()).to_u32().unwrap()
+}
+
+fn nearest_float(value: &BigInt) -> BigInt {
+    BigInt::from_f64(value.to_string().parse().unwrap()).unwrap()
+}
+
+fn near_a_boundary(random: &mut Random) -> BigInt {
+    let power =
+        random.pick(&[0, 0, 1, 6, 30, 31, 32, 53, 59, 60, 60, 61, 62, 63, 63, 64, 127, 128]);
+    ((BigInt::from(1) << power) + random.pick(&[-2, -1, -1, 0, 0, 0, 1])) * random.pick(&[-1, 1])
+}
+
+/// Unifying with the literal also checks that the result has the one form that its value may have.
+const PROGRAM: &str = "
+    evaluated(Expression, Value) :- Value is Expression.
+    agrees(Goal, Value, Expected) :-
+        catch(Goal, error(evaluation_error(_), _), Value = undefined),
+        ( Value = Expected -> true ; writeq(Goal), nl ).
+    guarded(A, B, <) :- A < B.
+    guarded(A, B, =) :- A =:= B.
+    guarded(A, B, >) :- A > B.
+";
+
+#[test]
+fn functions_agree_in_line_with_a_constant_and_from_a_term() {
+    let mut base = engine(PROGRAM);
+    assert_eq!(answers(&mut base, "agrees(evaluated(1 + 1, V), V, 3)"), "evaluated(1+1,2)\nV = 2");
+    for seed in seeds(25) {
+        let mut random = Random(seed);
+        for (text, function) in FUNCTIONS {
+            let (a, b) = (near_a_boundary(&mut random), near_a_boundary(&mut random));
+            let expected = function(&a, &b).map_or("undefined".into(), |value| value.to_string());
+            let (left, right) =
+                (text.replace('A', &format!("({a})")), text.replace('B', &format!("({b})")));
+            let goal = format!(
+                "A = {a}, B = {b},
+                 assertz((in_line(1, A0, B0, V) :- V is {})),
+                 member(Goal, [in_line(_, A, B, V), evaluated({text}, V)]),
+                 agrees(Goal, V, {expected}), fail",
+                [*text, &left, &right]
+                    .map(|text| text.replace('A', "A0").replace('B', "B0"))
+                    .join(" ; V is "),
+            );
+            assert_eq!(
+                answers(&mut base, &format!("abolish(in_line/4), {goal}")),
+                "false",
+                "{goal}"
+            );
+        }
+    }
+}
+
+#[test]
+fn comparisons_are_exact_between_integers_and_floats() {
+    let mut engine = engine(PROGRAM);
+    for seed in seeds(400) {
+        let mut random = Random(seed);
+        let a = near_a_boundary(&mut random);
+        let b =
+            if random.chance(50) { near_a_boundary(&mut random) } else { &a + random.below(3) - 1 };
+        let sign = |b: &BigInt| ["<", "=", ">"][(a.cmp(b) as i8 + 1) as usize];
+        let goal = format!(
+            "forall(guarded({a}, {b}, O), write(O)), F is float({b}),
+             forall(guarded({a}, F, O), write(O)), compare(O, {a}, {b}), write(O), fail"
+        );
+        let expected = [sign(&b), sign(&nearest_float(&b)), sign(&b), "false"].concat();
+        assert_eq!(answers(&mut engine, &goal), expected, "{goal}");
+    }
+}
