@@ -76,7 +76,7 @@ fn goals_and_expressions_may_be_deep() {
             "(true, X)",
             "(fail ; X)",
             "(X ; fail)",
-            "(X -> true)",
+            "(true -> X)",
             "(\\+ \\+ X)",
             "call(X)",
             "(user:X)",
