@@ -86,7 +86,28 @@ pub(super) fn findings(machine: &mut Machine, position: Position) -> Vec<Diagnos
             }
             None => written.variable_findings(),
         }
+        .into_iter()
+        .chain(certain_loop(machine, written, position))
+        .collect()
     })
+}
+
+/// Left recursion in the first clause of a predicate, which no call can get past.
+fn certain_loop(
+    machine: &mut Machine,
+    written: &Written,
+    position: Position,
+) -> Option<Diagnostic> {
+    let goals = written.goals();
+    let found = written.left_recursion(&goals)?;
+    let called = Called::new(machine, ModuleId::USER, written.callee(&goals[0]));
+    // A check runs no `table/1`, and looks for left recursion itself.
+    let is_checking = machine.extension::<crate::load::Loader>().inspection.is_some();
+    let predicate =
+        &machine.database[machine.database.find(called.module, called.name, called.arity)?];
+    let is_first = predicate.clauses.as_ref()?.iter().next()?.1.position() == Some(position);
+    (is_first && !is_checking && !predicate.is_dynamic && predicate.worker.is_none())
+        .then_some(found)
 }
 
 fn style_check(machine: &mut Machine, source: SourceId, written: &Written) {

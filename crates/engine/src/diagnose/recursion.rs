@@ -98,7 +98,8 @@ impl Written<'_> {
             Some(name) => {
                 let is_whole = |&part: &NodeId| self.variable(part) == Some(name);
                 all.get(name).is_none_or(|&(first, _)| first > head)
-                    || self.tree.children(head).iter().take(64).any(is_whole)
+                    || self.variable(own).is_some()
+                        && self.tree.children(head).iter().take(64).any(is_whole)
             }
             None => self.tree.children(given).is_empty() && self.text(own) == self.text(given),
         };
