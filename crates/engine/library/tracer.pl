@@ -204,6 +204,7 @@ show(Line, Port, Depth) :-
         prompt1(''),
         get_single_char(Code),
         ( key(Code, Action) -> true ; Action = help ),
+        format(user_error, '~w~n', [Action]),
         (   Action == help
         ->  format(user_error, 'Enter or c creep, s skip, l leap, r retry, f fail, a abort, n nodebug~n', []),
             show(Line, Port, Depth)
@@ -222,6 +223,7 @@ key(0'r, retry).
 key(0'f, fail).
 key(0'a, abort).
 key(0'n, nodebug).
+key(4, nodebug).
 key(-1, nodebug).
 
 act(creep, _, _).
