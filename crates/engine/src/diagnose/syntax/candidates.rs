@@ -225,7 +225,8 @@ impl<'a> Broken<'a> {
             match token.kind {
                 Punctuation(bracket @ ('(' | '[' | '{')) => open.push((index, bracket)),
                 Punctuation(bracket @ (')' | ']' | '}')) => {
-                    if open.pop_if(|&mut (_, last)| partner(last).starts_with(bracket)).is_none() {
+                    let closed = open.pop_if(|&mut (_, last)| partner(last).starts_with(bracket));
+                    if closed.is_none() {
                         stray = Some((index, bracket));
                         break;
                     }
