@@ -32,7 +32,22 @@ pub(super) fn excerpt(
             index = cell.address() + step;
         }
     }
-    let place = written.at(written.cells(machine, &clause).goal(index));
+    // Only simple goals are matched with the text, so a control construct is found from its first.
+    let mut depth = 0;
+    while cells[index].tag() == Tag::Structure
+        && let name = machine.heap.atoms.text(cells[cells[index].address()].name())
+        && matches!(name, "," | ";" | "|" | "->" | "*->" | "\\+")
+        && cells[cells[index].address()].arity() > 0
+    {
+        (index, depth) = (cells[index].address() + 1, depth + 1);
+    }
+    let (tree, mut node) = (&written.tree, written.cells(machine, &clause).goal(index));
+    for later in node + 1..tree.root() {
+        if depth > 0 && tree.children(later).contains(&node) {
+            (node, depth) = (later, depth - 1);
+        }
+    }
+    let place = written.at(node);
     let after = source.text[place.range().end..].lines().next().unwrap_or("");
     let after = after.trim_start_matches([',', '.', ')', ' ', '\t']);
     let comment = if after.starts_with('%') || after.starts_with("/*") { after } else { "" };
