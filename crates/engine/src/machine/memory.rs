@@ -80,15 +80,16 @@ impl Machine {
             + code.bytes
             + extensions;
         (self.heap.top() + self.memory.bagged) * CELL
-            + self.bags.len() * 128
+            + self.bags.len() * 320
             + self.stack_bytes()
             + tables
     }
 
+    /// Atoms and code may be garbage too, so they never leave the heap less than a third.
     fn set_ceiling(&mut self, code: &Code) {
+        let others = self.memory_used(code) - self.heap.top() * CELL;
         self.heap.ceiling =
-            self.memory.limit.saturating_sub(self.memory_used(code) - self.heap.top() * CELL)
-                / CELL;
+            self.memory.limit.saturating_sub(others).max(self.memory.limit / 3) / CELL;
     }
 
     /// Refuses to let the database grow into the last eighth of the limit, so that there is always
@@ -137,7 +138,7 @@ impl Machine {
         self.set_ceiling(code);
         // With less than this to spare, the program would spend its time collecting.
         if is_over && self.memory_used(code) > limit - limit / 16 {
-            self.memory.next_heap = 0;
+            (self.memory.next_heap, self.memory.next_tables) = (0, 0);
             return Err(Exception::memory());
         }
         Ok(())
