@@ -137,6 +137,17 @@ fn programs_read_from_the_terminal() {
 }
 
 #[test]
+fn the_tracer_takes_one_key_at_each_port() {
+    let folder = Folder::with(&[FAMILY]);
+    let mut terminal = Terminal::open(&folder, &["family.pl"], false);
+    terminal.ask("trace.").at("[trace]  ?- ").press("parent(X, ann).\r");
+    terminal.see("Call: ").see(" ? ").press("\r").see("creep\n");
+    terminal.see("Exit: ").see(" ? ").press("c").see("creep\nX = bob.\n");
+    terminal.at("[trace]  ?- ").press("nodebug.\r").see("true.\n");
+    assert!(!terminal.see(EDITING).until("?- ").contains("trace"));
+}
+
+#[test]
 fn tab_completes_predicates_and_files() {
     let folder = Folder::with(&[FAMILY]);
     let mut terminal = Terminal::open(&folder, &[], false);

@@ -127,7 +127,7 @@ fn read_to_dot(keyboard: &Keyboard) -> io::Result<()> {
 
 fn prompt(session: &mut Session) -> &'static str {
     let mut holds = |goal| session.ask(goal).holds().unwrap_or(false);
-    if !holds("current_prolog_flag(debug, Value), (Value == true ; Value == on)") {
+    if !holds("'$is_diverted'") {
         "?- "
     } else if holds("tracing") {
         "[trace]  ?- "
