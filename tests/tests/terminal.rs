@@ -140,9 +140,9 @@ fn programs_read_from_the_terminal() {
 fn the_tracer_takes_one_key_at_each_port() {
     let folder = Folder::with(&[FAMILY]);
     let mut terminal = Terminal::open(&folder, &["family.pl"], false);
-    terminal.ask("trace.").at("[trace]  ?- ").press("parent(X, ann).\r");
+    terminal.ask("trace.").at("[trace]  ?- ").press("parent(tom, X).\r");
     terminal.see("Call: ").see(" ? ").press("\r").see("creep\n");
-    terminal.see("Exit: ").see(" ? ").press("c").see("creep\nX = bob.\n");
+    terminal.see("Exit: ").see(" ? ").press("c").see("creep\nX = bob ").press("\r");
     terminal.at("[trace]  ?- ").press("nodebug.\r").see("true.\n");
     assert!(!terminal.see(EDITING).until("?- ").contains("trace"));
 }
