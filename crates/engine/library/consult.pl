@@ -1,6 +1,6 @@
 % Loading files and libraries by name, and modules with their exports.
 
-:- dynamic module_of/2, exported/2.
+:- dynamic module_of/2, exported/2, unloaded/1.
 
 %! consult(:Files)
 %! reconsult(:Files)
@@ -54,7 +54,8 @@ each(Qualified, Condition, Imports) :-
 
 file(File, Module, Condition, Imports) :-
     path(File, Name), '$find_source'(Name, Shown, Path), '$source_files'(Known),
-    (   memberchk(file(Source, _, Path, State), Known), ( Condition \== true ; State == loading )
+    (   memberchk(file(Source, _, Path, State), Known), \+ retract(unloaded(Source)),
+        ( Condition \== true ; State == loading )
     ->  true
     ;   '$read_source'(Shown, Path, Source), '$load'(Source, Module, false)
     ),
@@ -87,10 +88,13 @@ library(Term, Module, Imports) :-
     ( other_name(Given, Name) -> true ; Name = Given ),
     (   '$library'(Name, Exporter, Operators)
     ->  forall(member(Text, Operators), ( term_to_atom(Goal, Text), call(Goal) )),
-        forall(( is_list(Imports), member(Indicator as New, Imports) ), '$import'(Module, New, Exporter, Indicator))
+        ( Imports = again(List) -> true ; List = Imports ),
+        ( is_list(List) -> forall(member(Old as New, List), rename(Exporter, Old, Module, New, Imports)) ; true )
     ;   is_built_in(Name) -> true
     ;   existence_error(source_sink, library(Term))
     ).
+
+rename(Exporter, Old, Module, New, Imports) :- plain(Old, Indicator), import(Exporter, Indicator, Module, New, Imports).
 
 other_name('clp/clpfd', clpfd).
 other_name('clp/bounds', clpfd).
@@ -98,7 +102,7 @@ other_name(clpz, clpfd).
 other_name(pio, pure_input).
 
 is_built_in(Name) :-
-    memberchk(Name, [ apply_macros, arithmetic, ansi_term, between, ctypes, dcgs, dif, filesex, make,
+    memberchk(Name, [ apply_macros, ansi_term, between, ctypes, dcgs, dif, filesex, make,
                       operators, prolog_stack, quintus, samsort, system, tables, utf8,
                       when, pprint, codesio, aggregate_all, iso_ext ]).
 
@@ -115,10 +119,34 @@ encoding(Name) :- must_be(atom, Name).
 %  As a file's first directive, puts its clauses in a module that exports those predicates and operators.
 module(Name, Exports) :-
     must_be(atom, Name), must_be(list, Exports),
-    '$loading'(Source, _), '$declare_module'(Name), '$set_source_module'(Importer, Name),
+    '$loading'(Source, IsForHost), '$declare_module'(Name), '$set_source_module'(Importer, Name),
     retractall(module_of(Source, _)), retractall(exported(Name, _)), assertz(module_of(Source, Name)),
     forall(member(Export, Exports), export(Name:Export)),
-    ( '$loading'(_, 1) -> import_all(Name, Importer, all) ; true ).
+    '$after_load'('$consult':end_module(Name, Importer, IsForHost), true).
+
+% The host loads a text without use_module/1, so the imports are made here.
+end_module(Name, Importer, IsForHost) :-
+    forall(( exported(Name, Own/Arity), functor(Head, Own, Arity), \+ '$predicate_properties'(Name:Head, _) ),
+           complain("module ~q exports ~q, but does not define it", [Name, Own/Arity])),
+    ( IsForHost == true -> import_all(Name, Importer, all) ; true ).
+
+complain(Format, Arguments) :- format(string(Text), Format, Arguments), '$report'(error, Text).
+
+%! import(:Indicator)
+%  Makes Module:Name/Arity visible in the calling module.
+import(Qualified) :-
+    (   Qualified = Module:(Exporter:Indicator) -> true
+    ;   '$set_source_module'(Module, Module), strip_module(Qualified, Exporter, Indicator)
+    ),
+    import_all(Exporter, Module, [Indicator]).
+
+%! context_module(:Module)
+%  Module is that of the calling clause.
+context_module(Qualified) :- strip_module(Qualified, Module, Module).
+
+%! $is_exported(+Module, +Indicator)
+%  The module exports that predicate.
+'$is_exported'(Module, Indicator) :- once(exported(Module, Indicator)).
 
 %! export(:Indicator)
 %  Adds a predicate or an operator to the exports of its module.
@@ -134,10 +162,19 @@ plain(Name/Arity, Name/Arity).
 plain(Name//Count, Name/Arity) :- Arity is Count + 2.
 
 import_all(Exporter, Module, Imports) :-
-    forall(imported(Imports, Exporter, Name/Arity, New),
-           (   '$import'(Module, New, Exporter, Name/Arity),
-               ( Imports = again(_) -> assertz(exported(Module, New/Arity)) ; true )
-           )).
+    forall(imported(Imports, Exporter, Indicator, New), import(Exporter, Indicator, Module, New, Imports)).
+
+import(Exporter, Name/Arity, Module, New, Imports) :-
+    (   home(Module, New/Arity, Other), Other \== Module, Other \== user,
+        home(Exporter, Name/Arity, Own), Own \== Other,
+        '$defined_predicates'(Module, New, Present), memberchk(Module:New/Arity, Present)
+    ->  complain("cannot import ~q from ~q: it is already imported from ~q", [New/Arity, Own, Other])
+    ;   '$import'(Module, New, Exporter, Name/Arity),
+        ( Imports = again(_) -> assertz(exported(Module, New/Arity)) ; true )
+    ).
+
+home(Module, Name/Arity, Home) :-
+    functor(Head, Name, Arity), '$predicate_properties'(Module:Head, All), memberchk(implementation_module(Home), All).
 
 imported(again(Imports), Exporter, Indicator, New) :- imported(Imports, Exporter, Indicator, New).
 imported(all, Exporter, Name/Arity, Name) :- exported(Exporter, Name/Arity).
@@ -165,7 +202,7 @@ module_property(Module, file(File)) :-
 %! source_file(?File)
 %! source_file(:Head, ?File)
 %  File has been loaded, and defines the predicate.
-source_file(File) :- '$source_files'(Files), member(file(_, _, File, _), Files).
+source_file(File) :- '$source_files'(Files), member(file(Source, _, File, _), Files), \+ unloaded(Source).
 source_file(Head, File) :- predicate_property(Head, file(File)).
 
 %! exists_source(+File)
@@ -182,11 +219,18 @@ prolog_load_context(source, File) :-
     '$loading'(Source, _), '$source_files'(Files), memberchk(file(Source, _, File, _), Files).
 prolog_load_context(directory, Directory) :- source_location(File, _), file_directory_name(File, Directory).
 
+%! unload_file(+File)
+%  Takes away the clauses that came from File.
+unload_file(File) :-
+    path(File, Name), '$find_source'(Name, _, Path), '$source_files'(Known),
+    forall(( member(file(Source, _, Path, loaded), Known), \+ unloaded(Source) ),
+           ( '$begin_load'(Source, user, false), '$end_load', assertz(unloaded(Source)) )).
+
 %! make
 %  Consults again the files that have changed since they were loaded.
 make :-
     '$source_files'(Files),
-    forall(( member(file(Source, Shown, Path, loaded), Files), '$has_changed'(Source) ),
+    forall(( member(file(Source, Shown, Path, loaded), Files), \+ unloaded(Source), '$has_changed'(Source) ),
            (   '$read_source'(Shown, Path, Source), '$load'(Source, user, false),
                format(user_error, "% ~w reloaded~n", [Shown])
            )).

@@ -47,6 +47,9 @@ predicate_property(Qualified, Property) :-
     ;   Property == undefined
     ).
 
+placed(exported, Module:Head) :-
+    predicate_property(Module:Head, implementation_module(Home)),
+    functor(Head, Name, Arity), '$is_exported'(Home, Name/Arity).
 placed(file(File), Head) :- first_place(Head, File, _).
 placed(line_count(Line), Head) :- first_place(Head, _, Line).
 

@@ -49,13 +49,19 @@ is_of_type(Type, Term) :-
     ->  instantiation_error(Type)
     ;   type(Type, Term, Test)
     ->  call('$error':Test)
-    ;   '$predicate_properties'(error:has_type(_, _), _), call(error:has_type(Type, Term))
+    ;   has_own_types, call(error:has_type(Type, Term))
     ).
+
+has_own_types :- '$predicate_properties'(error:has_type(_, _), Properties), memberchk(interpreted, Properties).
+
+%! has_type(+Type, @Term)
+%  The same as is_of_type/2, until the program gives error:has_type/2 clauses of its own.
+has_type(Type, Term) :- is_of_type(Type, Term).
 
 %! current_type(?Type, @Term, -Test)
 %  Test is the goal that checks that Term is of Type.
 current_type(Type, Term, '$error':Test) :- type(Type, Term, Test).
-current_type(Type, Term, error:has_type(Type, Term)) :- clause(error:has_type(Type, _), _).
+current_type(Type, Term, error:has_type(Type, Term)) :- has_own_types, clause(error:has_type(Type, _), _).
 
 type(any, _, true).
 type(atom, X, atom(X)).

@@ -1,6 +1,6 @@
 % What happens to terms between reading and storing: expansion, => rules and conditions.
 
-:- dynamic condition/2, closed/3.
+:- dynamic condition/2.
 
 %! $add_expanded(+Term, +Module)
 %  Adds to Module whatever Term expands to.
@@ -8,6 +8,8 @@
     expanded(Term, Terms),
     forall(member(Each, Terms), add(Each, Module)).
 
+add(Term, _) :- var(Term), !, instantiation_error(Term).
+add(end_of_file, _) :- !.
 add((:- Goal), Module) :- !, '$directive'(Goal, Module).
 add((?- Goal), Module) :- !, '$directive'(Goal, Module).
 add((Head => Body), Module) :- !, add_matching(Head, Body, Module).
@@ -18,68 +20,89 @@ add(Clause, _) :- '$add_clause'(Clause).
 expand_term(Term, Expanded) :- expanded(Term, Terms), ( Terms = [One] -> Expanded = One ; Expanded = Terms ).
 
 expanded(Term, Terms) :-
-    through(user, Term, Own),
-    maplist(through(system), Own, Lists),
-    append(Lists, All),
+    modules_with(term_expansion(_, _), Modules),
+    foldl(each_through, Modules, [Term], All),
     maplist(finished, All, Terms).
 
+% The modules that define a hook, in the order in which they are asked.
+modules_with(Hook, Modules) :-
+    '$set_source_module'(Source, Source),
+    ( memberchk(Source, [user, system]) -> All = [user, system] ; All = [Source, user, system] ),
+    findall(Module,
+            ( member(Module, All), predicate_property(Module:Hook, implementation_module(Module)) ),
+            Modules).
+
+each_through(Module, Terms, All) :- maplist(through(Module), Terms, Lists), append(Lists, All).
+
 through(Module, Term, Terms) :-
-    (   nonvar(Term), hook(Module:term_expansion(Term, Result))
+    (   nonvar(Term), call(Module:term_expansion(Term, Result))
     ->  ( is_list(Result) -> Terms = Result ; Terms = [Result] )
     ;   Terms = [Term]
     ).
-
-hook(Goal) :- '$predicate_properties'(Goal, _), call(Goal).
 
 finished(Term, Clause) :-
     (   var(Term) -> Clause = Term
     ;   dcg_translate_rule(Term, Rule) -> finished(Rule, Clause)
     ;   Term = (Head :- Body) -> expand_goal(Body, Expanded), Clause = (Head :- Expanded)
+    ;   Term = (Head => Body) -> expand_goal(Body, Expanded), Clause = (Head => Expanded)
     ;   Term = (:- Body) -> expand_goal(Body, Expanded), Clause = (:- Expanded)
+    ;   Term = (?- Body) -> expand_goal(Body, Expanded), Clause = (?- Expanded)
     ;   Clause = Term
     ).
 
 %! expand_goal(+Goal, -Expanded)
 %  Applies goal_expansion/2 to Goal and to the goals inside it, until nothing changes.
 expand_goal(Goal, Expanded) :-
-    (   '$predicate_properties'(user:goal_expansion(_, _), _) -> goal([], Goal, Expanded) ; Expanded = Goal ).
+    modules_with(goal_expansion(_, _), Modules),
+    ( Modules == [] -> Expanded = Goal ; goal(Modules, [], Goal, Expanded) ).
 
-goal(Done, Goal, Expanded) :-
+goal(Modules, Done, Goal, Expanded) :-
     (   var(Goal) -> Expanded = Goal
-    ;   \+ ( member(Earlier, Done), Earlier =@= Goal ), hook(user:goal_expansion(Goal, Next))
-    ->  goal([Goal|Done], Next, Expanded)
-    ;   inside(Goal, Goals, Expanded, Results) -> maplist(goal(Done), Goals, Results)
+    ;   \+ ( member(Earlier, Done), Earlier =@= Goal ),
+        member(Module, Modules), call(Module:goal_expansion(Goal, Next))
+    ->  goal(Modules, [Goal|Done], Next, Expanded)
+    ;   compound(Goal), compound_name_arguments(Goal, Name, Arguments), goals_in(Name, Arguments, Marks)
+    ->  maplist(argument(Modules, Done), Marks, Arguments, Results), Expanded =.. [Name|Results]
     ;   Expanded = Goal
     ).
 
-inside((A, B), [A, B], (C, D), [C, D]).
-inside((A ; B), [A, B], (C ; D), [C, D]).
-inside((A -> B), [A, B], (C -> D), [C, D]).
-inside((A *-> B), [A, B], (C *-> D), [C, D]).
-inside(\+ A, [A], \+ B, [B]).
-inside(once(A), [A], once(B), [B]).
-inside(ignore(A), [A], ignore(B), [B]).
-inside(forall(A, B), [A, B], forall(C, D), [C, D]).
-inside(findall(T, A, L), [A], findall(T, B, L), [B]).
-inside(catch(A, E, B), [A, B], catch(C, E, D), [C, D]).
+argument(Modules, Done, Mark, Term, Result) :- ( Mark == goal -> goal(Modules, Done, Term, Result) ; Result = Term ).
 
-% A rule with => matches without binding the call, and commits. Once the file has been read, a
-% last clause raises the error for a call that no rule matches.
-add_matching(Left, Body, Module) :-
-    ( Left = (Head, Guard) -> true ; Head = Left, Guard = true ),
+goals_in(Name, [_], [goal]) :- memberchk(Name, [\+, not, call, once, ignore, time, initialization]).
+goals_in(Name, [_, _], [goal, goal]) :- memberchk(Name, [',', ;, ->, *->, forall, call_cleanup]).
+goals_in(Name, [_, _], [term, goal]) :- memberchk(Name, [^, limit, freeze, when]).
+goals_in(Name, [_, _, _], [term, goal, term]) :- memberchk(Name, [findall, bagof, setof, aggregate_all, aggregate]).
+goals_in(findall, [_, _, _, _], [term, goal, term, term]).
+goals_in(catch, [_, _, _], [goal, term, goal]).
+goals_in(setup_call_cleanup, [_, _, _], [goal, goal, goal]).
+
+% A rule with => matches without binding the call, and commits. A last clause, which each new rule
+% moves behind itself, raises the error for a call that no rule matches.
+add_matching(Left, Body, Default) :-
+    ( nonvar(Left), Left = (Qualified, Guard) -> Rest = (Guard, !, Body) ; Qualified = Left, Rest = (!, Body) ),
+    strip_module(Default:Qualified, Module, Head),
     must_be(callable, Head),
-    functor(Head, Name, Arity), functor(Call, Name, Arity),
-    '$add_clause'((Call :- subsumes_term(Head, Call), Head = Call, Guard, !, Body)),
-    (   closed(Module, Name, Arity) -> true
-    ;   assertz(closed(Module, Name, Arity)),
-        '$after_load'('$expansion':close_matching(Module, Name, Arity), true)
+    functor(Head, Name, Arity), functor(General, Name, Arity),
+    Refusal = throw(error(existence_error(matching_rule, General), context(Name/Arity, _))),
+    forall(( predicate_property(Module:General, implementation_module(Module)),
+             '$clause'(Module:General, Last, Reference), Last =@= Refusal ),
+           '$erase_static'(Reference)),
+    matching_arguments(Head, Call, []-Checked, _-Rest),
+    '$add_clause'((Module:Call :- Checked)),
+    '$add_clause'((Module:General :- Refusal)).
+
+% The goals that hold when Term is an instance of Pattern. Seen has the pattern's earlier variables.
+matching(Pattern, Term, Seen-Goal, Later-Rest) :-
+    (   var(Pattern), \+ ( member(Earlier, Seen), Earlier == Pattern )
+    ->  Term = Pattern, Later = [Pattern|Seen], Goal = Rest
+    ;   compound(Pattern)
+    ->  Goal = (nonvar(Term), Term = Shape, Inner),
+        matching_arguments(Pattern, Shape, Seen-Inner, Later-Rest)
+    ;   Later = Seen, Goal = (Term == Pattern, Rest)
     ).
 
-close_matching(Module, Name, Arity) :-
-    retractall(closed(Module, Name, Arity)),
-    functor(Call, Name, Arity),
-    discontiguous(Module:Name/Arity),
-    '$add_clause'(Module:(Call :- throw(error(existence_error(matching_rule, Call), context(Name/Arity, _))))).
+matching_arguments(Pattern, Shape, Before, After) :-
+    Pattern =.. [Name|Patterns], foldl(matching, Patterns, Terms, Before, After), Shape =.. [Name|Terms].
 
 %! $conditional(+Directive, +Module)
 %  Follows if/1, elif/1, else and endif. Each open condition is taking, waiting or finished.
@@ -87,7 +110,8 @@ close_matching(Module, Name, Arity) :-
     nonvar(Directive), '$loading'(Source, _),
     (   Directive = if(Goal)
     ->  ( skipping(Source) -> State = finished ; test(Module:Goal, State) ),
-        asserta(condition(Source, State))
+        asserta(condition(Source, State)),
+        '$after_load'('$expansion':expect_closed(Source), true)
     ;   memberchk(Directive, [elif(_), else, endif])
     ->  (   retract(condition(Source, Before)) -> true
         ;   throw(error(conditional_compilation_error(no_if, Directive), _))
@@ -99,6 +123,12 @@ close_matching(Module, Name, Arity) :-
         )
     ),
     ( skipping(Source) -> '$set_skipping'(true) ; '$set_skipping'(false) ).
+
+expect_closed(Source) :-
+    (   condition(Source, _)
+    ->  retractall(condition(Source, _)), '$report'(error, "the file ends before an `:- if` has its `:- endif`")
+    ;   true
+    ).
 
 skipping(Source) :- once(condition(Source, State)), State \== taking.
 

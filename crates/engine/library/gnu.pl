@@ -21,6 +21,12 @@ shorter(List, _, List).
 shorter([Next|Rest], _, Part) :- shorter(Rest, Next, Part).
 shorter([Next|Rest], First, [First|Part]) :- shorter(Rest, Next, Part).
 
+%! setarg(+N, +Term, +Value, +Undo)
+%  This is setarg/3 if Undo is true, and nb_setarg/3 if it is false.
+setarg(N, Term, Value, Undo) :-
+    must_be(boolean, Undo),
+    ( Undo == true -> setarg(N, Term, Value) ; nb_setarg(N, Term, Value) ).
+
 %! sort(+List)
 %! msort(+List)
 %! keysort(+List)

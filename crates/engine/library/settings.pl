@@ -17,6 +17,10 @@ unknown(Old, New) :-
     (   Value == error -> Old = trace ; Old = Value ),
     (   New == trace -> set_prolog_flag(unknown, error) ; set_prolog_flag(unknown, New) ).
 
+%! set_prolog_stack(+Stack, +Property)
+%  Accepted and ignored: the host or the command line sets the limit on memory.
+set_prolog_stack(_, _).
+
 %! current_op(?Priority, ?Type, ?Name)
 %  Name is an operator of that Priority and Type.
 current_op(Priority, Type, Name) :-

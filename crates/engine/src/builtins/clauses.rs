@@ -49,6 +49,10 @@ pub(super) static CLAUSES: &[Builtin] = &[
             Ok(true)
         },
     ),
+    Builtin::new("$erase_static(+Reference)", "", |machine, &[reference, ..]| {
+        let found = referred(machine, reference)?;
+        Ok(found.map(|(predicate, position)| machine.erase(predicate, &[position])).is_some())
+    }),
     Builtin::new("$referred_clause(+Reference, -Module, -Head, -Body)", "", referred_clause),
     Builtin::new("$clause_names(+Reference, -Head, -Body, -Names)", "", clause_names),
     Builtin::new("$clause_place(+Reference, -File, -Line)", "", clause_place),

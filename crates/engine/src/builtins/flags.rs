@@ -50,7 +50,7 @@ const BUILT_IN: &[(&str, FlagKind, &str)] = &[
     ("max_char_code", Fixed, "1114111"),
     ("max_tagged_integer", Fixed, "1152921504606846975"),
     ("min_tagged_integer", Fixed, "-1152921504606846976"),
-    ("occurs_check", Fixed, "false"),
+    ("occurs_check", Switch, ""),
     ("optimise", Switch, "false"),
     ("prefer_rationals", Switch, ""),
     ("prolog_name", Fixed, "prolog-rs"),
@@ -77,6 +77,7 @@ fn value(Machine { heap, database, arithmetic, .. }: &mut Machine, name: &str) -
         ("double_quotes", _) => heap.choice(flags.double_quotes, QUOTES),
         ("unknown", _) => heap.choice(flags.unknown, UNKNOWN),
         ("char_conversion", _) => Cell::boolean(flags.converts_characters),
+        ("occurs_check", _) => Cell::boolean(flags.checks_occurrence),
         ("prefer_rationals", _) => Cell::boolean(arithmetic.prefer_rationals),
         ("iso", _) => Cell::boolean(heap.is_iso()),
         (_, Some(stored)) => heap.load(&stored.0),
@@ -104,6 +105,7 @@ fn assign(machine: &mut Machine, name: &str, kind: FlagKind, mut value: Cell) ->
         }
         "unknown" => flags.unknown = heap.expect_choice(value, "unknown", UNKNOWN)?,
         "char_conversion" => flags.converts_characters = value == Cell::TRUE,
+        "occurs_check" => database.set_occurs_check(value == Cell::TRUE),
         "prefer_rationals" => arithmetic.prefer_rationals = value == Cell::TRUE,
         _ => {
             let stored = heap.store(value, Attributes::Drop);

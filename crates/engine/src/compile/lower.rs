@@ -57,8 +57,12 @@ pub(super) fn lower(
         copies_ground: true,
     };
     let arguments = clause.arguments();
-    let head = lowering.patterns(base + arguments.start..base + arguments.end, 0)?;
-    let body = lowering.body(base + 1, Scope { module, depth: 0 })?;
+    let mut head = lowering.patterns(base + arguments.start..base + arguments.end, 0)?;
+    let mut body = Vec::new();
+    if lowering.database.flags.checks_occurrence {
+        lowering.linearise(&mut head, &mut Vec::new(), &mut body)?;
+    }
+    body.extend(lowering.body(base + 1, Scope { module, depth: 0 })?);
     let home = |variable: &Cell| {
         Some(variable.address() - base).filter(|&home| home < clause.cells().len()).unwrap_or(0)
             as u32
@@ -147,6 +151,30 @@ impl Lowering<'_> {
             (_, Some(copy)) => Pattern::Ground(copy),
             _ => Pattern::Variable(self.name(term)),
         })
+    }
+
+    /// Replaces each repeated variable by a new one and a checked unification. A head in which no
+    /// variable is repeated cannot make a cycle.
+    fn linearise(
+        &mut self,
+        head: &mut [Pattern],
+        seen: &mut Vec<Name>,
+        checks: &mut Vec<Goal>,
+    ) -> Lowered<()> {
+        for pattern in head {
+            match pattern {
+                Pattern::Compound(_, inner) => self.linearise(inner, seen, checks)?,
+                Pattern::Variable(name) if seen.contains(name) => {
+                    let new = self.heap.variable();
+                    let old = std::mem::replace(name, self.name(new));
+                    let sides = vec![Pattern::Variable(old), pattern.clone()];
+                    checks.push(self.hidden(self.base, "unify_with_occurs_check", sides)?);
+                }
+                Pattern::Variable(name) => seen.push(*name),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn expression(&mut self, address: usize, depth: usize) -> Lowered<Expression> {
@@ -289,6 +317,22 @@ impl Lowering<'_> {
                 self.hidden(first, "$arg", arguments)?.kind
             }
             ("$cut", 1, ..) => Kind::CutTo(self.pattern(first, 0)?),
+            ("=" | "\\=", 2, ..) if self.database.flags.checks_occurrence => {
+                let sides = self.patterns(arguments, 0)?;
+                let check = self.hidden(first, "unify_with_occurs_check", sides)?;
+                if name == "=" {
+                    check.kind
+                } else {
+                    let then = vec![self.at(first, Kind::Fail)];
+                    Kind::If { condition: vec![check], then, otherwise: vec![], soft: false }
+                }
+            }
+            // The goals that follow must see the change, so they cannot be compiled before it.
+            ("set_prolog_flag", 2, ..)
+                if self.heap.atom_text(self.heap.at(first)) == Some("occurs_check") =>
+            {
+                return Err(TooLarge);
+            }
             ("=", 2, ..) => Kind::Unify(self.pattern(first, 0)?, self.pattern(second, 0)?),
             ("is", 2, ..) => Kind::Is(self.pattern(first, 0)?, self.expression(second, 0)?),
             (_, 2, Some(accept), _) => {

@@ -39,6 +39,7 @@ pub(crate) struct Flags {
     pub(crate) others: IndexMap<String, Stored>,
     /// The flags that the program made.
     pub(crate) created: IndexMap<String, FlagKind>,
+    pub(crate) checks_occurrence: bool,
     pub(crate) converts_characters: bool,
     pub(crate) conversions: BTreeMap<char, char>,
     /// The memory that the program has put into flags and operators.
@@ -53,6 +54,7 @@ impl Flags {
             unknown: Unknown::Error,
             others: IndexMap::new(),
             created: IndexMap::new(),
+            checks_occurrence: false,
             converts_characters: false,
             conversions: BTreeMap::new(),
             bytes: 0,

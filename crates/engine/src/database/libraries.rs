@@ -13,6 +13,7 @@ pub(crate) static LIBRARIES: &[(&str, &str)] = &[
     ("aggregate", include_str!("../../library/aggregate.pl")),
     ("assoc", include_str!("../../library/assoc.pl")),
     ("attributes", include_str!("../../library/attributes.pl")),
+    ("arithmetic", include_str!("../../library/arithmetic.pl")),
     ("backcomp", include_str!("../../library/backcomp.pl")),
     ("bags", include_str!("../../library/bags.pl")),
     ("char_type", include_str!("../../library/char_type.pl")),

@@ -217,6 +217,18 @@ impl Database {
         }
     }
 
+    /// The check is compiled in, so a change throws away all code, the library's too.
+    pub(crate) fn set_occurs_check(&mut self, is_on: bool) {
+        if std::mem::replace(&mut self.flags.checks_occurrence, is_on) != is_on {
+            self.entries.fill(0);
+            for id in (0..self.entries.len() as u32).map(PredicateId) {
+                if self[id].code != 0 {
+                    self[id].code = 0;
+                }
+            }
+        }
+    }
+
     /// Adds the atoms that the database needs.
     pub(crate) fn mark_atoms(&self, used: &mut Bits) {
         for predicate in self.predicates.iter() {

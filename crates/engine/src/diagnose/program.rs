@@ -57,7 +57,9 @@ pub(crate) fn check(
     places.extend(directives.iter().map(|&(at, module)| (at, module, None)));
     places.retain(|&(at, ..)| is_new(at));
     places.sort_by_key(|&(at, ..)| at);
-    let mut program = Program { is_open: machine.has_expansions(), ..Program::default() };
+    let mut modules = (0..machine.database.modules.len()).map(|index| ModuleId(index as u16));
+    let is_open = modules.any(|module| machine.has_expansions(module));
+    let mut program = Program { is_open, ..Program::default() };
     for (at, module, id) in places {
         if let Some(written) = Written::read(machine, sources.get(at.source), at.offset as usize) {
             program.add(machine, written, module, id);

@@ -3,6 +3,7 @@
 //! Ordinary clauses are read and stored here, many at a time. Whatever must run Prolog, such as a
 //! directive or an expansion, is handed to the loop in `library/load.pl`.
 
+mod conversion;
 mod files;
 mod inspection;
 mod library;
@@ -35,13 +36,16 @@ struct Load {
     is_for_host: bool,
     /// Whether a false condition hides the clauses here.
     is_skipping: bool,
+    /// Whether `end_of_file` has been offered for expansion.
+    has_ended: bool,
     last: Option<PredicateId>,
     seen: FxHashSet<PredicateId>,
     /// The clauses just read that may hold a mistake. Plain facts are not looked at again.
     suspects: Vec<Position>,
     /// The goals to run once the text has been read.
     pending: VecDeque<(Stored, Position)>,
-    outer_double_quotes: Quotes,
+    /// A module keeps this flag to itself, whereas a plain file sets it for good.
+    outer_double_quotes: Option<Quotes>,
     outer_operators: Arc<Operators>,
 }
 

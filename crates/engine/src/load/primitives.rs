@@ -2,7 +2,7 @@
 
 use super::reader::Action;
 use super::{Loader, load_library};
-use crate::database::{Database, LIBRARIES, ModuleId, Quotes};
+use crate::database::{Database, Flags, LIBRARIES, ModuleId, Quotes};
 use crate::machine::{Arguments, Builtin, Machine, Report};
 use crate::source::{Position, Severity, SourceId, SourceText};
 use crate::term::{Atom, Attributes, Cell, Exception, Outcome};
@@ -19,9 +19,10 @@ pub(crate) static LOADING: &[Builtin] = &[
     ),
     Builtin::new("$end_load", "", |machine, _| {
         let load = machine.extension::<Loader>().loads.pop();
-        Ok(load
-            .map(|load| machine.database.flags.double_quotes = load.outer_double_quotes)
-            .is_some())
+        if let Some(quotes) = load.as_ref().and_then(|load| load.outer_double_quotes) {
+            machine.database.flags.double_quotes = quotes;
+        }
+        Ok(load.is_some())
     }),
     Builtin::new("$next_action(-Action)", "", next_action),
     Builtin::new("$add_clause(+Clause)", "", |machine, &[clause, ..]| {
@@ -46,15 +47,19 @@ pub(crate) static LOADING: &[Builtin] = &[
     Builtin::new("$declare_module(+Module)", "", |machine, &[module, ..]| {
         let module = module_of(machine, module)?;
         machine.database.modules[module.index()].is_declared = true;
+        let default = Flags::new(machine.heap.dialect).double_quotes;
+        let outer = std::mem::replace(&mut machine.database.flags.double_quotes, default);
+        if let Some(load) = machine.load() {
+            load.outer_double_quotes.get_or_insert(outer);
+        }
         Ok(true)
     }),
-    Builtin::new("$loading(-Source, -Depth)", "", |machine, &[source, depth, ..]| {
-        let loads = &machine.extension::<Loader>().loads;
-        let Some((own, count)) = loads.last().map(|load| (load.source, loads.len())) else {
+    Builtin::new("$loading(-Source, -IsForHost)", "", |machine, &[source, is_for_host, ..]| {
+        let Some(own) = machine.load().map(|load| (load.source, load.is_for_host)) else {
             return Ok(false);
         };
-        Ok(machine.heap.unify(source, Cell::small(own.into()))
-            && machine.heap.unify(depth, Cell::count(count)))
+        Ok(machine.heap.unify(source, Cell::small(own.0.into()))
+            && machine.heap.unify(is_for_host, Cell::boolean(own.1)))
     }),
     Builtin::new(
         "source_location(-File, -Line)",

@@ -1,5 +1,6 @@
 //! Reads the clauses of a text into the database.
 
+use super::conversion::View;
 use super::{Load, Loader};
 use crate::builtins::split_clause;
 use crate::database::{Clause, Definition, ModuleId, PredicateId};
@@ -46,11 +47,12 @@ impl Machine {
             module,
             is_for_host,
             is_skipping: false,
+            has_ended: false,
             last: None,
             seen: Default::default(),
             suspects: Vec::new(),
             pending: Default::default(),
-            outer_double_quotes: self.database.flags.double_quotes,
+            outer_double_quotes: None,
             outer_operators: self.database.operators.clone(),
         };
         self.extension::<Loader>().loads.push(load);
@@ -80,23 +82,31 @@ impl Machine {
             self.database.sources.get(cursor.source).text.clone(),
             self.database.operators.clone(),
         );
+        let view =
+            View::new(&text, cursor.offset as usize, &self.database.flags, self.heap.dialect);
         let (mut parser, mut reading) =
-            (Parser::new(&text, cursor.offset as usize, self.heap.dialect), Reading::default());
+            (Parser::new(&view.text, view.start, self.heap.dialect), Reading::default());
         let is_inspecting = self.extension::<Loader>().inspection.is_some();
-        let (top, mut expands) = (self.heap.top(), !is_inspecting && self.has_expansions());
+        let (top, mut expands) =
+            (self.heap.top(), !is_inspecting && self.has_expansions(load.module));
         let mut follows_rule = false;
         let action = loop {
             let tree = match parser.next_clause(&operators) {
                 Ok(Some(tree)) => tree,
-                Ok(None) => return Ok(self.end_text(load, cursor.source)),
+                Ok(None) => return Ok(self.end_text(load, cursor.source, expands)),
                 Err(_) if load.is_skipping => continue,
-                Err(error) => {
+                Err(mut error) => {
+                    for span in [&mut error.span, &mut error.clause] {
+                        (span.start, span.end) = (view.offset(span.start), view.offset(span.end));
+                    }
                     self.report_error(Report::Syntax { source: cursor.source, error });
                     break Action::Continue;
                 }
             };
-            load.position =
-                Position { source: cursor.source, offset: tree.span(tree.root()).start as u32 };
+            load.position = Position {
+                source: cursor.source,
+                offset: view.offset(tree.span(tree.root()).start) as u32,
+            };
             let term = reading.build(&mut self.heap, tree, self.database.flags.double_quotes)?;
             let last = load.last;
             let shape = self.heap.parts(term).map(|(name, parts)| (name, parts.len(), parts.start));
@@ -107,7 +117,9 @@ impl Machine {
             }
             follows_rule = is_rule;
             match shape {
-                Some((Atom::END_OF_FILE, 0, _)) => return Ok(self.end_text(load, cursor.source)),
+                Some((Atom::END_OF_FILE, 0, _)) => {
+                    return Ok(self.end_text(load, cursor.source, expands));
+                }
                 Some((Atom::NECK | Atom::QUERY, 1, goal)) if is_inspecting => {
                     break Action::Run(self.declarations_in(load, self.heap.at(goal)));
                 }
@@ -126,34 +138,40 @@ impl Machine {
                 _ if expands => break Action::Expand(term),
                 _ => self.add_or_report(load, term)?,
             }
-            expands = load.last != last && !is_inspecting && self.has_expansions();
+            expands = load.last != last && !is_inspecting && self.has_expansions(load.module);
             self.heap.cells.truncate(top);
             self.heap.meter.fuel -= 4;
             if self.heap.meter.fuel < 0 {
                 break Action::Continue;
             }
         };
-        load.cursors.push(Position { offset: parser.offset() as u32, ..cursor });
+        load.cursors.push(Position { offset: view.offset(parser.offset()) as u32, ..cursor });
         Ok(action)
     }
 
-    pub(crate) fn has_expansions(&self) -> bool {
+    pub(crate) fn has_expansions(&self, module: ModuleId) -> bool {
         let hooks =
             [const { Atom::known("term_expansion") }, const { Atom::known("goal_expansion") }];
         let has_clauses = |id: PredicateId| {
             self.database[id].clauses.as_ref().is_some_and(|clauses| clauses.len() > 0)
         };
-        [ModuleId::USER, ModuleId::SYSTEM].iter().any(|&module| {
+        [module, ModuleId::USER, ModuleId::SYSTEM].iter().any(|&module| {
             hooks.iter().any(|&hook| self.database.find(module, hook, 2).is_some_and(has_clauses))
         })
     }
 
-    fn end_text(&mut self, load: &mut Load, source: SourceId) -> Action {
+    fn end_text(&mut self, load: &mut Load, source: SourceId, expands: bool) -> Action {
+        if expands && load.cursors.is_empty() && !std::mem::replace(&mut load.has_ended, true) {
+            let offset = self.database.sources.get(source).text.len() as u32;
+            load.cursors.push(Position { source, offset });
+            return Action::Expand(Cell::atom(Atom::END_OF_FILE));
+        }
         if !std::sync::Arc::ptr_eq(&load.outer_operators, &self.database.operators) {
             self.database.sources.texts[source as usize].operators =
                 Some(self.database.operators.clone());
         }
         if load.cursors.is_empty() {
+            load.is_skipping = false;
             self.hold_back_main(load);
         }
         Action::Continue

@@ -123,6 +123,9 @@ impl Machine {
         let Some(body) = unify_head(&mut self.heap, clauses.at(position), &self.registers.0) else {
             return address::FAIL;
         };
+        if self.database.flags.checks_occurrence && self.has_cyclic_argument(width) {
+            return address::FAIL;
+        }
         if purpose == Purpose::Call {
             return self.run_body(code, body, module, level);
         }
@@ -144,6 +147,11 @@ impl Machine {
                 _ => true,
             };
         self.proceed_if(succeeded)
+    }
+
+    #[cold]
+    fn has_cyclic_argument(&mut self, width: usize) -> bool {
+        self.registers.0[..width].iter().any(|&argument| !self.heap.cycles(argument).is_empty())
     }
 
     pub(crate) fn clause_reference(&mut self, predicate: PredicateId, identity: u64) -> Cell {
