@@ -27,11 +27,15 @@ debug :-
     ;   retractall(creeping),
         nb_setval('$tracer', within(1, query)),
         '$divert'(true)
-    ).
+    ),
+    ( '$is_iso' -> set_prolog_flag(debug, on) ; set_prolog_flag(debug, true) ).
 
 %! nodebug
 %  Turns the tracer off and ignores the spy points, so that the program runs at full speed.
-nodebug :- retractall(creeping), '$divert'(false).
+nodebug :-
+    retractall(creeping),
+    '$divert'(false),
+    ( '$is_iso' -> set_prolog_flag(debug, off) ; set_prolog_flag(debug, false) ).
 
 creep :- ( creeping -> true ; assertz(creeping) ).
 
@@ -204,6 +208,7 @@ show(Line, Port, Depth) :-
         prompt1(''),
         get_single_char(Code),
         ( key(Code, Action) -> true ; Action = help ),
+        format(user_error, '~w~n', [Action]),
         format(user_error, '~w~n', [Action]),
         (   Action == help
         ->  format(user_error, 'Enter or c creep, s skip, l leap, r retry, f fail, a abort, n nodebug~n', []),
