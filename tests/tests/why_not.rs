@@ -1,0 +1,169 @@
+//! `why_not/1,2`: the goals that make a query fail.
+
+use prolog_rs_engine::{Engine, Limits};
+use prolog_rs_tests::{answers, engine, repository};
+
+/// Runs the reported goals of `solution/1` as plain Prolog, followed by the goal `After`.
+const CONFIRM: &str = "
+confirm(Query, Broken, First-Last, After) :-
+    why_not(Query, conflict(Goals, _, Doubts)),
+    \\+ memberchk(budget, Doubts),
+    memberchk(goal(_, source(_, Broken, _, _), _), Goals),
+    include(within(First, Last), Goals, Set),
+    \\+ hold(Set, After),
+    forall(append(Before, [goal(Goal, _, Role)|Later], Set),
+           (   Role == needed
+           ->  append(Before, Later, Rest), hold(Rest, After)
+           ;   gives_value(Before, Goal, Later)
+           )).
+within(First, Last, goal(_, source(_, Line, _, _), _)) :- between(First, Last, Line).
+hold(Set, After) :- maplist(holds, Set), call(After, Set).
+holds(goal(Goal, _, _)) :- call(Goal).
+gives_value(Before, Goal, Later) :-
+    term_variables(Goal, Own), member(Variable, Own),
+    \\+ contains_var(Variable, Before), contains_var(Variable, Later), !.
+nothing(_).
+titled([goal(arrangement(S), _, _)|_]) :- forall(member(screen(_, Film, _), S), title(Film, _)).
+";
+
+/// Breaks each goal of `solution/1` in turn, and counts the broken programs that fail.
+fn break_each(name: &str, query: &str, after: &str, spoil: fn(&str) -> Option<String>) -> usize {
+    let text = std::fs::read_to_string(repository(&format!("programs/{name}.pl"))).unwrap();
+    let text = text.replace(":- initialization(main).", "");
+    let lines: Vec<&str> = text.lines().collect();
+    let first = lines.iter().position(|line| line.starts_with("solution(")).unwrap();
+    let last = (first..).find(|&index| lines[index].ends_with(").")).unwrap();
+    let fails = |&index: &usize| {
+        let Some(broken) = spoil(lines[index]) else { return false };
+        let program = [&lines[..index], &[&broken], &lines[index + 1..], &[CONFIRM]].concat();
+        let mut engine = engine(&program.join("\n"));
+        let fails = answers(&mut engine, &format!("once({query})")).ends_with("false");
+        let confirm =
+            format!("once(confirm({query}, {}, {first}-{}, {after}))", index + 1, last + 1);
+        assert!(!fails || answers(&mut engine, &confirm) == "true", "{broken}");
+        fails
+    };
+    (first + 1..=last).filter(fails).count()
+}
+
+fn reversed(line: &str) -> Option<String> {
+    let swaps = [
+        (" + 1", " - 1"),
+        (" - 1", " + 1"),
+        (" < ", " > "),
+        (" > ", " < "),
+        ("=\\=", "=:="),
+        ("=:=", "=\\="),
+    ];
+    let (from, to) = swaps.into_iter().find(|(from, _)| line.contains(from))?;
+    Some(line.replacen(from, to, 1))
+}
+
+fn misspelt(line: &str) -> Option<String> {
+    let atom =
+        line.split_once("member(screen(")?.1.split([',', ')']).skip(1).find(|part| *part != "_")?;
+    Some(line.replace(&format!(",{atom}"), &format!(",{atom}x")))
+}
+
+#[test]
+fn each_reversed_clue_of_the_decaplex_is_found() {
+    assert_eq!(break_each("decaplex", "solution(_)", "nothing", reversed), 7);
+}
+
+#[test]
+fn each_misspelt_film_of_the_decaplex_is_found() {
+    assert_eq!(break_each("decaplex", "main", "titled", misspelt), 10);
+}
+
+#[test]
+fn each_reversed_clue_of_the_snacks_is_found() {
+    assert_eq!(break_each("puzzle", "solution(_)", "nothing", reversed), 1);
+}
+
+/// The text and the role of each goal of the program in the conflict, and the doubts.
+fn conflict(program: &str, query: &str) -> String {
+    let goal = format!(
+        "\\+ \\+ (why_not(({query}), conflict(Goals, _, Doubts)),
+            forall(member(goal(_, source(_, _, Text, _), Role), Goals), format('~w ~w; ', [Role, Text])),
+            print(Doubts))"
+    );
+    answers(&mut engine(program), &goal).trim_end_matches("true").into()
+}
+
+#[test]
+fn a_generator_that_is_left_out_brings_no_false_blame() {
+    let program = "p :- member(X, [1, 2]), member(Y, [3]), integer(Y), \\+ Y = 4, Y > X, X > 5.";
+    assert_eq!(conflict(program, "p"), "supports member(X, [1, 2]); needed X > 5; []");
+}
+
+#[test]
+fn cuts_negations_and_changes_are_admitted() {
+    assert_eq!(
+        conflict("p :- member(X, [1, 2]), !, X = 2.", "p"),
+        "supports member(X, [1, 2]); needed !; needed X = 2; [cut]"
+    );
+    assert_eq!(conflict("p :- \\+ q. q.", "p"), "needed \\+ q; [negation]");
+    assert_eq!(
+        conflict(":- dynamic(n/1). p :- assertz(n(1)), n(X), X > 1.", "p"),
+        "supports assertz(n(1)); supports n(X); needed X > 1; [side_effects]"
+    );
+}
+
+#[test]
+fn constraints_take_part() {
+    let program = ":- use_module(library(clpfd)).
+        p :- [X, Y, Z] ins 1..3, Z #\\= X, X #< Y, dif(Z, 2), Y #< 2, label([X, Y, Z]).";
+    assert_eq!(
+        conflict(program, "p"),
+        "needed [X, Y, Z] ins 1..3; needed X #< Y; needed Y #< 2; []"
+    );
+}
+
+#[test]
+fn a_call_that_matches_no_clause_shows_the_nearest() {
+    let program = "film(1, pigeon).\nfilm(2, brisbane).\nshown(N) :- film(N, brisbain).";
+    let report = answers(&mut engine(program), "why_not(shown(_))");
+    assert!(report.contains("No clause matches film(_, brisbain)"), "{report}");
+    assert!(
+        report.contains(":2  film(2, brisbane)\n      argument 2 has brisbane where"),
+        "{report}"
+    );
+    assert!(!report.contains("pigeon"), "{report}");
+}
+
+#[test]
+fn trials_leave_no_mark() {
+    let program = ":- dynamic(n/1).
+        p :- format(user_error, 'a', []), put_char(b), assertz(n(1)), nb_setval(k, 1),
+             set_prolog_flag(unknown, fail), fail.";
+    let goal = "why_not(p, conflict(_, _, _)), \\+ n(_), \\+ nb_current(k, _), current_prolog_flag(unknown, F)";
+    assert_eq!(answers(&mut engine(program), goal), "F = error");
+
+    let file = std::env::temp_dir().join(format!("why-not-{}", std::process::id()));
+    let goal = format!(
+        "why_not(open({:?}, write, _), raises(error(permission_error(_, A, _), _))),
+         why_not(read(_), raises(error(permission_error(_, B, _), _)))",
+        file.display().to_string()
+    );
+    let found = answers(&mut Engine::builder().allow_all().build(), &goal);
+    assert_eq!((found.matches("sandbox").count(), file.exists()), (2, false), "{found}");
+}
+
+#[test]
+fn only_a_failure_is_explained() {
+    let mut engine = engine("again :- why_not(again).");
+    assert_eq!(answers(&mut engine, "why_not(true, V)"), "V = succeeds");
+    assert_eq!(answers(&mut engine, "why_not(halt, V)"), "V = halts");
+    assert_eq!(answers(&mut engine, "why_not(throw(up), V)"), "V = raises(up)");
+    assert_eq!(answers(&mut engine, "why_not(_)"), "instantiation_error");
+    let nested = "why_not(again, raises(error(permission_error(Action, _, _), _)))";
+    assert_eq!(answers(&mut engine, nested), "Action = nest");
+}
+
+#[test]
+fn the_limits_of_the_host_hold_in_a_trial() {
+    let mut engine = engine("spin :- spin.");
+    let query =
+        engine.query("catch(why_not(spin, _), _, true)").limits(Limits::new().steps(50_000));
+    assert!(query.holds().unwrap_err().to_string().contains("step"));
+}
