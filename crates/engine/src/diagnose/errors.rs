@@ -100,10 +100,18 @@ fn standard(
         ("existence_error", [kind, value]) => {
             (format!("the {} `{value}` does not exist", words(kind)), None)
         }
-        ("permission_error", ["access", "sandbox", grant]) => (
-            format!("the sandbox does not allow `{grant}`"),
-            Some("whoever runs the program must grant that first".into()),
-        ),
+        ("permission_error", ["access", "sandbox", grant]) => {
+            let (method, path) = grant.split_once('(').unwrap_or((grant, ""));
+            let path = path.strip_suffix(')').unwrap_or(path).trim_matches('\'');
+            let refused = match method {
+                "allow_read" => format!("reading `{path}`"),
+                "allow_write" => format!("writing `{path}`"),
+                "allow_stdio" => "using the standard streams".into(),
+                _ => "using the environment or other processes".into(),
+            };
+            let help = format!("run it without `--sandbox`, or grant `{method}` from Rust");
+            (format!("the sandbox does not allow {refused}"), Some(help))
+        }
         ("permission_error", [action, kind, value]) => {
             let kind = if *kind == "source_sink" { "file".into() } else { words(kind) };
             (format!("there is no permission to {} the {kind} `{value}`", words(action)), None)

@@ -20,6 +20,9 @@ pub(super) fn explain(
     error: SyntaxError,
     is_query: bool,
 ) -> (Diagnostic, usize) {
+    if let Some(found) = unquoted_file(source, error.span.start) {
+        return (found, error.clause.end);
+    }
     match repair::best(machine, &source.text, error, is_query) {
         Some((repair, end)) => (describe(source, &repair), end),
         None => (unrepaired(source, error), error.clause.end),
@@ -28,6 +31,19 @@ pub(super) fn explain(
 
 fn error(message: impl AsRef<str>) -> Diagnostic {
     Diagnostic::new(Severity::Error, format!("syntax error: {}", message.as_ref()))
+}
+
+/// For the dot in `consult(family.pl)`.
+fn unquoted_file(source: &SourceText, dot: usize) -> Option<Diagnostic> {
+    let (before, after) = source.text.split_at_checked(dot)?;
+    let is_last = after.strip_prefix(".pl")?.trim_start().starts_with([')', ']', ',']);
+    let start = before.trim_end_matches(|c: char| c.is_alphanumeric() || "_-/".contains(c)).len();
+    let span = Span { start, end: dot + ".pl".len() };
+    (is_last && start < dot).then(|| {
+        error("a file name with a dot in it needs quotes")
+            .at(source.location(span), "")
+            .with_help(format!("write `'{}'`", &source.text[span.start..span.end]))
+    })
 }
 
 fn unrepaired(source: &SourceText, found: SyntaxError) -> Diagnostic {
@@ -96,7 +112,7 @@ fn describe(source: &SourceText, repair: &Repair) -> Diagnostic {
 /// The library that declares `name` as an operator.
 fn library_of(name: &str) -> Option<&'static str> {
     let declares = |line: &str| {
-        let mut words = line.split([' ', ',', '[', ']', '(', ')']).skip(4);
+        let mut words = line.trim_end_matches('.').split([' ', ',', '[', ']', '(', ')']).skip(4);
         line.starts_with(":- op(") && words.any(|word| word == name)
     };
     LIBRARIES

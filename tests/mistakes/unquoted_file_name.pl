@@ -1,0 +1,1 @@
+:- consult(family.pl).
