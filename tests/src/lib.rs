@@ -79,3 +79,8 @@ pub fn check(program: &str, cases: &[(&str, &str)]) {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/embedding.md")]
 mod embedding_guide {}
+
+/// Runs the Rust samples of the README.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

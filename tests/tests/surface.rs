@@ -1,0 +1,246 @@
+//! Pins what users may rely on for good. Add to these lists, and never take from them.
+//!
+//! The Rust items are pinned with their types, by compiling. `docs/predicates.md` pins the
+//! predicates, and `command_line.rs` the exit statuses.
+
+use prolog_rs_tests::Folder;
+use serde_json::Value;
+use std::collections::BTreeSet;
+
+/// Compiles only while a user of the parser could write all this.
+const _: () = {
+    use prolog_rs_parser::{
+        Dialect, Fixity, Lexer, Node, NodeId, Numeral, Operator, Operators, Parser, Problem, Span,
+        Specifier, SyntaxError, Token, TokenKind, Tree, characters,
+    };
+
+    let _: [fn(char) -> bool; 5] = [
+        characters::is_layout,
+        characters::starts_variable,
+        characters::starts_name,
+        characters::is_alphanumeric,
+        characters::is_symbol,
+    ];
+    let _ = [Dialect::Swi, Dialect::Iso];
+    let _ = [Fixity::Prefix, Fixity::Infix, Fixity::Postfix];
+    let _ = {
+        use Specifier::{Fx, Fy, Xf, Xfx, Xfy, Yf, Yfx};
+        [Fx, Fy, Xfx, Xfy, Yfx, Xf, Yf]
+    };
+    let _ = [
+        Problem::IllegalCharacter,
+        Problem::IllegalNumber,
+        Problem::UndefinedEscape,
+        Problem::UnclosedQuote,
+        Problem::UnclosedComment,
+        Problem::OperatorExpected,
+        Problem::TermExpected,
+        Problem::PriorityClash,
+        Problem::UnexpectedEnd,
+        Problem::MissingEnd,
+    ];
+    let _: fn(Problem) -> &'static str = Problem::name;
+    let _: fn(SyntaxError) -> (Problem, Span, Span, Box<dyn std::error::Error>) =
+        |error| (error.problem, error.span, error.clause, error.into());
+
+    let _ = (Numeral::Integer, Numeral::BigInteger, Numeral::Rational, Numeral::Float);
+    let _: fn(Numeral<'static>) -> Numeral<'static> = Numeral::negated;
+    let _ = (TokenKind::Name, TokenKind::Variable, TokenKind::Number, TokenKind::DoubleQuoted);
+    let _ = (TokenKind::BackQuoted, TokenKind::Punctuation, TokenKind::Invalid, &TokenKind::End);
+    let _: fn(Token) -> (TokenKind, Span) = |token| (token.kind, token.span);
+    let _: fn(&'static str, usize, Dialect) -> Lexer<'static> = Lexer::new;
+    let _: fn(Lexer) -> (usize, Vec<Token>) = |lexer| (lexer.offset(), lexer.collect());
+
+    let _: fn(&str) -> Option<Specifier> = Specifier::from_name;
+    let _: fn(Specifier) -> &'static str = Specifier::name;
+    let _: fn(Specifier) -> Fixity = Specifier::fixity;
+    let _ = Operator { priority: 700_u16, specifier: Specifier::Xfx };
+    let _: [fn(Operator) -> u16; 2] = [Operator::left, Operator::right];
+    let _: fn(Dialect) -> Operators = Operators::new;
+    let _: fn(&mut Operators, &str, Operator) = Operators::define;
+    let _: fn(&Operators, &str, Fixity) -> Option<Operator> = Operators::get;
+    let _: fn(&Operators, &str) -> bool = Operators::contains;
+    let _: fn(&Operators) -> Vec<(&str, Operator)> = |operators| operators.iter().collect();
+
+    type Whole = Tree<'static>;
+    type Reader = Parser<'static>;
+    type Clause<'a> = Result<Option<&'a Whole>, SyntaxError>;
+    let _: fn(&'static str, usize, Dialect) -> Reader = Parser::new;
+    let _: fn(Reader) -> Reader = Parser::with_optional_end;
+    let _: fn(&Reader) -> usize = Parser::offset;
+    let _: for<'a> fn(&'a mut Reader, &Operators) -> Clause<'a> = Parser::next_clause;
+    let _ = (Node::Atom, Node::Variable, Node::Number, Node::DoubleQuoted, Node::BackQuoted);
+    let _ = (Node::Compound, &Node::List, Span { start: 0_usize, end: 0_usize });
+    let _: fn(&Whole) -> NodeId = Tree::root;
+    let _: fn(&Whole, NodeId) -> &Node<'static> = Tree::node;
+    let _: fn(&Whole, NodeId) -> Span = Tree::span;
+    let _: fn(&Whole, NodeId) -> &[NodeId] = Tree::children;
+};
+
+/// Compiles only while a user of the engine could write all this.
+const _: () = {
+    use prolog_rs_engine::{
+        Answer, Answers, Args, Builder, Console, Context, Diagnostic, Engine, Error, ErrorKind,
+        FromTerm, Inputs, Interrupt, IntoGoal, IntoTerm, Limits, Loaded, Location, Outputs, Query,
+        Result, Serde, Severity, Source, Term, TermView,
+    };
+    use std::fmt::{Debug, Display};
+    use std::{io, ops::Range, path::PathBuf, task::Poll, time::Duration};
+
+    let _: [fn() -> Engine; 2] = [Engine::new, Engine::default];
+    let _: fn() -> Builder = Engine::builder;
+    let _: fn(&mut Engine, Source) -> Result<Loaded> = Engine::consult;
+    let _: fn(&mut Engine) -> Option<Term> = Engine::entry_point;
+    let _: fn(&Engine, &str) -> Result<Term> = Engine::parse;
+    let _: fn(&mut Engine, Term) -> Result<()> = Engine::assertz;
+    let _: fn(&mut Engine, Term) -> Query = Engine::query;
+    let _: fn(Engine, Term) -> Query<'static> = Engine::into_query;
+    let _: fn(&mut Engine, Limits) = Engine::set_limits;
+    let _: fn(&Engine) -> u64 = Engine::steps_taken;
+    let _: fn(&Engine) -> usize = Engine::memory_used;
+    let _: fn(&mut Engine, Vec<Source>) -> Vec<Diagnostic> = Engine::check;
+    let _: fn(&mut Engine, &str) -> Vec<Diagnostic> = Engine::hints;
+    let _: fn(&mut Engine) -> Result<()> =
+        |engine| engine.define("twice", |_: &mut Context, (x,): (i64,)| Ok(Some((2 * x,))));
+    let _: fn(&mut Context<'static>, u64) -> Result<()> = Context::charge;
+    let _: fn(&Context<'static>) -> Result<&'static u8> = Context::data;
+
+    let _: [fn(Builder) -> Builder; 3] = [Builder::allow_stdio, Builder::allow_all, Builder::iso];
+    let _: [fn(Builder, PathBuf) -> Builder; 2] = [Builder::allow_read, Builder::allow_write];
+    let _: fn(Builder, Limits) -> Builder = Builder::limits;
+    let _: fn(Builder, fn(&Diagnostic)) -> Builder = Builder::on_diagnostic;
+    let _: fn(Builder, Plain) -> Builder = Builder::console;
+    let _: fn(Builder) -> Engine = Builder::build;
+
+    struct Plain;
+    impl Console for Plain {}
+    type Write = fn(&Plain, &[u8]) -> io::Result<()>;
+    let _: [Write; 2] = [Plain::write_output, Plain::write_error];
+    let _: fn(&Plain) -> io::Result<Vec<u8>> = Plain::read_line;
+    let _: fn(&Plain) -> Option<char> = Plain::read_key;
+    let _: fn(&Plain) -> bool = Plain::captures_output;
+
+    let _: fn() -> Limits = Limits::new;
+    let _: fn(Limits, u64) -> Limits = Limits::steps;
+    let _: fn(Limits, Duration) -> Limits = Limits::time;
+    let _: fn(Limits, usize) -> Limits = Limits::memory;
+    let _: fn(Limits, &Interrupt) -> Limits = Limits::interrupt;
+    let _: fn() -> Interrupt = Interrupt::new;
+    let _: [fn(&Interrupt); 2] = [Interrupt::trigger, Interrupt::reset];
+
+    let _: fn(&str, String) -> Source = Source::named;
+    let _: fn(PathBuf) -> Result<Source> = Source::file;
+    let _: fn(String) -> [Source; 3] = |text| [(&text).into(), text.as_str().into(), text.into()];
+    let _: fn(&Loaded) -> &[Diagnostic] = Loaded::warnings;
+
+    type Asked = Query<'static>;
+    type Found = Answers<'static>;
+    type Next = Option<Result<Answer>>;
+    let _: fn(Asked, &str, Term) -> Asked = Query::bind;
+    let _: fn(Asked, Limits) -> Asked = Query::limits;
+    let _: fn(Asked, Vec<u8>) -> Asked = Query::output;
+    let _: fn(Asked, &'static u8) -> Asked = Query::data;
+    let _: fn(Asked) -> Asked = Query::allow_cycles;
+    let _: fn(Asked) -> Result<Option<Answer>> = Query::first;
+    let _: fn(Asked) -> Result<bool> = Query::holds;
+    let _: fn(Asked) -> Found = Query::into_iter;
+    let _: fn(&mut Found) -> Next = Answers::next;
+    let _: fn(&mut Found, u64) -> Poll<Next> = Answers::run_for;
+    let _: fn(&Found) -> &Engine = Answers::engine;
+    let _: fn(&Answer, &str) -> Result<Term> = Answer::get;
+    let _: fn(&Answer) -> Vec<(&str, &Term)> = |answer| answer.bindings().collect();
+    let _: fn(&Answer) -> &[Term] = Answer::residual_goals;
+    let _: fn(&Answer) -> Result<u8> = Answer::deserialize;
+
+    let _: [fn(&str) -> Term; 3] = [Term::atom, Term::string, Term::variable];
+    let _: fn(&str, Vec<Term>) -> Result<Term> = Term::compound;
+    let _: fn(Vec<Term>) -> Result<Term> = Term::list;
+    let _: fn(&Term) -> TermView = Term::view;
+    let _ = (TermView::Variable, TermView::Atom, TermView::String, TermView::Integer);
+    let _ = (TermView::BigInteger, TermView::Rational, TermView::Float, TermView::Compound);
+    let _: fn(u8) -> Result<Term> = |value| Serde(value).into_term();
+    let _: fn(&Term) -> Result<Serde<u8>> = FromTerm::from_term;
+
+    let _: fn(Term) -> Error = Error::throw;
+    let _: fn(&str, &Term) -> Error = Error::type_error;
+    let _: fn(&Error) -> ErrorKind = Error::kind;
+    let _: fn(&Error) -> &[Diagnostic] = Error::diagnostics;
+    let _: fn(&Error) -> Option<&Term> = Error::term;
+    let _: fn(&Error) -> Option<i32> = Error::exit_status;
+    let _: fn(Error) -> Box<dyn std::error::Error + Send + Sync> = Error::into;
+    let _ = [ErrorKind::Syntax, ErrorKind::Load, ErrorKind::Exception, ErrorKind::Conversion];
+    let _ = [ErrorKind::StepLimit, ErrorKind::TimeLimit, ErrorKind::MemoryLimit];
+    let _ = [ErrorKind::Interrupted, ErrorKind::Halt, ErrorKind::Io];
+
+    let _ = [Severity::Note, Severity::Warning, Severity::Error];
+    let _: fn(&Diagnostic) -> Severity = Diagnostic::severity;
+    let _: fn(&Diagnostic) -> Option<&Location> = Diagnostic::location;
+    let _: fn(&Diagnostic) -> Vec<(&Location, &str)> = |found| found.labels().collect();
+    let _: fn(&Diagnostic) -> Vec<&str> = |found| found.notes().collect();
+    let _: fn(&Diagnostic) -> Option<&str> = Diagnostic::help;
+    let _: [fn(&Location) -> &str; 2] = [Location::source, Location::text];
+    let _: [fn(&Location) -> usize; 2] = [Location::line, Location::column];
+    let _: fn(&Location) -> Range<usize> = Location::range;
+
+    const fn shared<T: Clone + Debug + Send + Sync>() {}
+    const fn shown<T: Display + Clone + Debug + Send + Sync>() {}
+    const fn sent<T: Send>() {}
+    const fn goal<T: IntoGoal>() {}
+    const fn value<T: IntoTerm + FromTerm>() {}
+    const fn lent<T: IntoTerm>() {}
+    const fn row<T: Args + Inputs + Outputs>() {}
+    let _ = [shared::<Engine>, shared::<Limits>, shared::<Interrupt>, sent::<Found>];
+    let _ = [shown::<Term>, shown::<Answer>, shown::<Diagnostic>, shown::<Location>];
+    let _ = [goal::<&str>, goal::<String>, goal::<&String>, goal::<Term>, goal::<&Term>];
+    let _ = [value::<Term>, value::<String>, value::<char>, value::<bool>, value::<f64>];
+    let _ = [value::<i8>, value::<i16>, value::<i32>, value::<i64>, value::<i128>, value::<isize>];
+    let _ = [value::<u8>, value::<u16>, value::<u32>, value::<u64>, value::<u128>, value::<usize>];
+    let _ = [value::<Vec<u8>>, value::<(u8, u8)>, lent::<&str>, lent::<&[u8]>, lent::<[u8; 1]>];
+    let _ = [lent::<&Term>, row::<()>, row::<(u8,)>, row::<(u8, u8, u8, u8, u8, u8)>];
+};
+
+#[test]
+fn every_option_is_taken() {
+    let folder = Folder::with(&[("a.pl", "a.")]);
+    let options = "-g a, --goal a, --query a, --query a --max-answers 1, -i, --interactive, \
+        --check a.pl, --json, --time-limit 600, --step-limit 1000000, --memory-limit 64M, --sandbox, \
+        --iso, -q, --quiet, --completions bash, --completions zsh, --completions fish, \
+        --completions elvish, --completions powershell, -h, --help, -V, --version, -- x, \
+        -t halt, -f none, -s a.pl, -l a.pl, --consult-file a.pl, -O, --stack-limit=64m, \
+        --stack_limit=64m, --on-error=print, --on-error=status, --on-error=halt, \
+        --on-warning=print, --on-warning=status, --on-warning=halt, --entry-goal a, --init-goal a, \
+        --query-goal a";
+    for option in options.split(", ") {
+        let file = (!option.contains("a.pl")).then_some("a.pl");
+        let ran = folder.run(&file.into_iter().chain(option.split(' ')).collect::<Vec<_>>(), "");
+        assert_eq!((ran.status, ran.errors.as_str()), (0, ""), "{option}");
+    }
+}
+
+fn add_fields(value: &Value, path: &str, fields: &mut BTreeSet<String>) {
+    for item in value.as_array().into_iter().flatten() {
+        add_fields(item, path, fields);
+    }
+    for (name, inner) in value.as_object().into_iter().flatten() {
+        fields.insert(format!("{path}{name}"));
+        add_fields(inner, &format!("{path}{name}."), fields);
+    }
+}
+
+#[test]
+fn every_json_field_is_written() {
+    let folder = Folder::with(&[("a.pl", "a(Lonely).")]);
+    let query = r#"member(X, [f(1), "text", _, 1r3, [a|b]]), dif(Y, a)"#;
+    let mut fields = BTreeSet::new();
+    for line in folder.run(&["a.pl", "--json", "--query", query], "").output.lines() {
+        add_fields(&serde_json::from_str(line).unwrap(), "", &mut fields);
+    }
+    let pinned = "bindings bindings.X.functor bindings.X.args bindings.X.string bindings.X.variable \
+        bindings.X.number bindings.X.items bindings.X.tail constraints \
+        status exit answers output error_output truncated diagnostics diagnostics.severity \
+        diagnostics.message diagnostics.notes diagnostics.help diagnostics.locations \
+        diagnostics.locations.file diagnostics.locations.line diagnostics.locations.column \
+        diagnostics.locations.label";
+    let missing: Vec<_> = pinned.split(' ').filter(|field| !fields.contains(*field)).collect();
+    assert!(missing.is_empty(), "{missing:?} are not among {fields:?}");
+}
