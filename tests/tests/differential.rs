@@ -1,11 +1,44 @@
 //! Runs the goals in `differential/` and compares each result with the one recorded on SWI-Prolog.
 
-use prolog_rs_engine::{Engine, Limits, Source, TermView};
-use prolog_rs_tests::repository;
+use prolog_rs_engine::{Engine, Limits, Source};
+use prolog_rs_tests::{answers, repository};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 use std::{fs, thread};
+
+/// A goal that takes more steps than this is too slow to run with a collection at every call.
+const MOST_STEPS: u64 = 60;
+
+/// A goal with one of these words gives another answer each time.
+const VARYING: [&str; 6] = ["rand", "maybe", "tmp_file", "time", "date", "statistics"];
+
+/// Runs `goal` on two copies of `engine`, of which one collects at every call.
+fn compare_under_collection(engine: &Engine, goal: &str) {
+    let goal = format!("limit(6, (\n{}\n))", goal.trim_end().trim_end_matches('.'));
+    // A collection renumbers the variables.
+    let shown = |engine: &mut Engine| {
+        let text = answers(engine, &goal);
+        let parts = text
+            .split('_')
+            .map(|part| part.trim_start_matches(|c: char| c == 'G' || c.is_numeric()));
+        parts.collect::<Vec<_>>().join("_")
+    };
+    let mut usual = engine.clone();
+    let (before, expected) = (usual.steps_taken(), shown(&mut usual));
+    if usual.steps_taken() - before <= MOST_STEPS {
+        let mut stressed = engine.clone();
+        stressed.collect_at_every_call();
+        assert_eq!(shown(&mut stressed), expected, "?- {goal} (collecting at every call)");
+    }
+}
+
+fn result(engine: &mut Engine, goal: &str) -> String {
+    let query = engine.query("atom_string(Goal, Line), driver_line(Line, Result)");
+    let answer = query.bind("Goal", goal).output(Vec::new()).first();
+    let answer = answer.unwrap_or_else(|error| panic!("{goal}: {error}")).expect("it succeeds");
+    answer.get("Result").expect("it gives a text")
+}
 
 /// A line for each goal in `file`, as the driver writes it.
 fn results(file: &Path) -> String {
@@ -13,13 +46,15 @@ fn results(file: &Path) -> String {
     let mut engine = Engine::builder().allow_all().limits(limits).build();
     let driver = Source::file(file.with_file_name("driver.pl")).expect("there is a driver");
     engine.consult(driver).expect("the driver loads");
-    let goal = format!("driver_results({:?}, Results)", file.display().to_string());
-    let answer = engine.query(&goal).output(Vec::new()).first();
-    let answer = answer.unwrap_or_else(|error| panic!("{goal}: {error}")).expect("it succeeds");
-    match answer.bindings().next().map(|(_, results)| results.view()) {
-        Some(TermView::Atom(results)) => results.into(),
-        _ => panic!("{goal} gave no text"),
-    }
+    let text = fs::read_to_string(file).expect("the goals are text");
+    let goals = text.lines().filter(|line| !line.is_empty() && !line.starts_with('%'));
+    let run = |(index, goal): (usize, &str)| {
+        if index.is_multiple_of(3) && !VARYING.iter().any(|word| goal.contains(word)) {
+            compare_under_collection(&engine, goal);
+        }
+        result(&mut engine, goal)
+    };
+    goals.enumerate().map(run).collect()
 }
 
 #[test]
