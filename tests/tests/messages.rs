@@ -57,6 +57,14 @@ fn each_mistake_is_located_and_its_fix_named() {
 }
 
 #[test]
+fn a_file_name_is_not_taken_for_a_program() {
+    for name in ["rules.pl", "./policy/rules.pl"] {
+        let error = Engine::new().consult(name).unwrap_err();
+        assert!(error.diagnostics()[0].help().unwrap().contains("Source::file"), "{error}");
+    }
+}
+
+#[test]
 fn constraints_run_without_their_import() {
     assert_eq!(answers(&mut engine("double(X, Y) :- Y #= 2 * X."), "double(X, 8)"), "X = 4");
 }

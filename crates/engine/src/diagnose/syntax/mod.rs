@@ -20,6 +20,12 @@ pub(super) fn explain(
     error: SyntaxError,
     is_query: bool,
 ) -> (Diagnostic, usize) {
+    if !is_query && source.text.ends_with(".pl") && !source.text.contains(char::is_whitespace) {
+        let found = self::error("this is the name of a file, not Prolog text")
+            .at(source.location(Span { start: 0, end: source.text.len() }), "")
+            .with_help("from Rust, consult a file with `Source::file(path)?`");
+        return (found, source.text.len());
+    }
     if let Some(found) = unquoted_file(source, error.span.start) {
         return (found, error.clause.end);
     }
