@@ -133,8 +133,8 @@ fn large() -> Vec<(&'static str, Term)> {
         let leaf = Term::atom(if name == "+" { "e" } else { "true" });
         (0..levels).fold(leaf, |inner, _| Term::compound(name, arguments(inner)).unwrap())
     };
-    let (left, twice): (fn(Term) -> _, fn(Term) -> _) =
-        (|inner| vec![inner, Term::atom("e")], |inner| vec![inner.clone(), inner]);
+    let left: fn(Term) -> _ = |inner| vec![inner, Term::atom("e")];
+    let twice: fn(Term) -> _ = |inner| vec![inner.clone(), inner];
     vec![
         ("Deep", nest(DEPTH, "+", left)),
         ("Branches", nest(DEPTH, ";", left)),

@@ -40,8 +40,8 @@ const _: () = {
         Problem::MissingEnd,
     ];
     let _: fn(Problem) -> &'static str = Problem::name;
-    let _: fn(SyntaxError) -> (Problem, Span, Span, Box<dyn std::error::Error>) =
-        |error| (error.problem, error.span, error.clause, error.into());
+    let _: fn(SyntaxError) -> (Problem, [Span; 2]) = |e| (e.problem, [e.span, e.clause]);
+    let _: fn(SyntaxError) -> Box<dyn std::error::Error> = SyntaxError::into;
 
     let _ = (Numeral::Integer, Numeral::BigInteger, Numeral::Rational, Numeral::Float);
     let _: fn(Numeral<'static>) -> Numeral<'static> = Numeral::negated;

@@ -92,7 +92,7 @@ pub(crate) fn split_clause(
     let (home, head) = machine.strip_module(head, module)?;
     let (name, arguments) = machine.heap.expect_callable(head)?;
     if body != Cell::TRUE {
-        body = machine.heap.to_body(body)?;
+        body = machine.heap.body_of(body)?;
         if home != module {
             body = machine
                 .heap
@@ -320,7 +320,7 @@ fn clause_names(
             let heap = &mut machine.heap;
             let [written_head, written_body] =
                 heap.arguments(written, Atom::NECK).unwrap_or([written, Cell::TRUE]);
-            let written_body = heap.to_body(written_body).unwrap_or(written_body);
+            let written_body = heap.body_of(written_body).unwrap_or(written_body);
             let (written, own) =
                 (heap.pair(written_head, written_body), heap.pair(own_head, own_body));
             if heap.is_variant(written, own) && heap.unify(written, own) {

@@ -17,7 +17,7 @@ pub(crate) static EXPLAINING: &[Builtin] = &[
     }),
     Builtin::new("$is_diverted", "", |machine, _| Ok(machine.is_diverted)),
     Builtin::new("$to_body(+Term, -Body)", "", |machine, &[term, body, ..]| {
-        let converted = machine.heap.to_body(term)?;
+        let converted = machine.heap.body_of(term)?;
         Ok(machine.heap.unify(body, converted))
     }),
     Builtin::new("$has_clauses(+Goal, -Module)", "", has_clauses),

@@ -18,7 +18,7 @@ impl Heap {
 
     /// `term` with `call/1` around each variable that stands for a goal, so that none can later
     /// turn into a cut.
-    pub(crate) fn to_body(&mut self, term: Cell) -> Outcome<Cell> {
+    pub(crate) fn body_of(&mut self, term: Cell) -> Outcome<Cell> {
         let (mut work, mut next) = (Vec::new(), Some(term));
         let (mut has_variable, mut size) = (false, 0);
         while let Some(goal) = next {

@@ -253,7 +253,7 @@ impl Machine {
             return Err(Exception::expected("module", prefix));
         }
         if is_control {
-            let body = self.heap.to_body(goal)?;
+            let body = self.heap.body_of(goal)?;
             return Ok(self.load_body(body, module, self.choices.len()));
         }
         self.registers[0] = goal;

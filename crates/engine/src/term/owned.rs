@@ -118,7 +118,8 @@ impl PartialEq for Term {
                 (Node::Compound(a), Node::Compound(b))
                     if a.name == b.name && a.arguments.len() == b.arguments.len() =>
                 {
-                    if Arc::strong_count(a) == 1 || met.insert((Arc::as_ptr(a), Arc::as_ptr(b))) {
+                    let pair = (Arc::as_ptr(a), Arc::as_ptr(b));
+                    if Arc::strong_count(a) == 1 || met.insert(pair) {
                         work.extend(a.arguments.iter().zip(&b.arguments));
                     }
                 }
