@@ -2,7 +2,6 @@
 //! and choice points their segments. A cell's new address is the number of marked cells below it.
 
 use super::{Machine, root};
-use crate::compile::Code;
 use crate::term::{Bits, Cell, Tag};
 use rustc_hash::FxHashMap;
 
@@ -104,8 +103,8 @@ impl Plan {
 }
 
 impl Machine {
-    pub(super) fn collect_heap(&mut self, code: &Code) {
-        let roots = self.roots(code).terms;
+    /// Returns whether there was enough garbage to be worth sliding the rest.
+    pub(super) fn collect_heap(&mut self, roots: &Bits) -> bool {
         let mut marks = Marks { live: Bits::below(self.heap.top()), work: Vec::new() };
         let mut assigned = Vec::new();
         self.filter_trail(|change| {
@@ -125,6 +124,10 @@ impl Machine {
         roots.each(|cell| marks.mark(cells, self.stack[cell]));
 
         let plan = Plan::new(marks.live);
+        let (size, live) = (self.heap.top(), plan.address(self.heap.top()));
+        if size - live < size / 32 && !self.memory.is_stressed {
+            return false;
+        }
         self.filter_trail(|Change { place, old }| {
             let moved = Change {
                 place: place.moved_to(plan.address(place.address())),
@@ -139,8 +142,9 @@ impl Machine {
         self.heap.boundary = plan.address(self.heap.boundary);
         plan.slide(&mut self.heap.cells);
         if self.memory.is_stressed {
-            self.check_heap(&roots);
+            self.check_heap(roots);
         }
+        true
     }
 
     /// Passes through `keep` the trail entries that backtracking could still need: those for cells

@@ -3,6 +3,7 @@
 //! Each collector runs once there has been growth in proportion to what it must look at, so the
 //! cost of collection stays proportional to what was allocated.
 
+use super::roots::Roots;
 use super::stacks::header;
 use super::{Choice, Machine};
 use crate::compile::Code;
@@ -115,6 +116,10 @@ impl Machine {
         self.heap.atoms.settle(steps);
         self.database.settle(steps);
         let Memory { limit, is_stressed, .. } = self.memory;
+        // Collecting frees no frames, and walking this many would only delay the news.
+        if self.stack_top() * CELL + self.choices.len() * size_of::<Choice>() > limit / 2 {
+            return Err(self.exhausted());
+        }
         let is_over = self.memory_used(code) > limit;
         let tables_are_due =
             is_over || self.heap.atoms.bytes() + code.bytes > self.memory.next_tables;
@@ -122,13 +127,15 @@ impl Machine {
             || is_stressed
             || self.heap.top() + self.heap.trail.len() > self.memory.next_heap
         {
-            self.collect_heap(code);
+            let roots = self.roots(code);
+            let patience = if self.collect_heap(&roots.terms) { 1 } else { 3 };
             self.memory.collections += 1;
             let live = self.heap.top() + self.stack_bytes() / CELL;
-            self.memory.next_heap = self.heap.top() + self.heap.trail.len() + growth(live);
+            self.memory.next_heap =
+                self.heap.top() + self.heap.trail.len() + growth(live) * patience;
             if tables_are_due || (is_stressed && self.memory.collections.is_multiple_of(64)) {
-                self.collect_code(code);
-                self.collect_atoms(code);
+                self.collect_code(code, &roots);
+                self.collect_atoms(code, &roots);
                 self.memory.next_tables = self.heap.atoms.bytes()
                     + code.bytes
                     + (self.memory_used(code) / 2).max(TABLE_STEP);
@@ -138,10 +145,15 @@ impl Machine {
         self.set_ceiling(code);
         // With less than this to spare, the program would spend its time collecting.
         if is_over && self.memory_used(code) > limit - limit / 16 {
-            (self.memory.next_heap, self.memory.next_tables) = (0, 0);
-            return Err(Exception::memory());
+            return Err(self.exhausted());
         }
         Ok(())
+    }
+
+    /// The error for the limit. The next poll gives back what unwinding has freed.
+    fn exhausted(&mut self) -> Exception {
+        (self.memory.next_heap, self.memory.next_tables) = (0, 0);
+        Exception::memory()
     }
 
     /// Gives the system back what the stacks once needed and no longer do.
@@ -167,11 +179,11 @@ impl Machine {
     }
 
     /// Drops the code of clauses that have changed, unless something will go back to it.
-    fn collect_code(&mut self, code: &mut Arc<Code>) {
+    fn collect_code(&mut self, code: &mut Arc<Code>, roots: &Roots) {
         if self.extensions.iter().any(|extension| extension.pins_code()) {
             return;
         }
-        let mut roots = self.roots(code);
+        let mut units = roots.units.clone();
         let compiled: Vec<_> = self
             .database
             .predicates()
@@ -179,12 +191,12 @@ impl Machine {
             .map(|(id, found)| (id, found.code))
             .collect();
         for address in compiled.iter().map(|(_, start)| *start).chain([0]) {
-            roots.units.insert(code.unit_number(address));
+            units.insert(code.unit_number(address));
         }
-        if code.is_all(&roots.units) {
+        if code.is_all(&units) {
             return;
         }
-        let (kept, moved) = code.retained(&roots.units);
+        let (kept, moved) = code.retained(&units);
         roots.frames.each(|frame| {
             let (caller, to) = self.caller(frame);
             self.stack[frame] = header(caller, moved(to));
@@ -207,9 +219,9 @@ impl Machine {
     }
 
     /// Frees the atoms that nothing holds. The heap has just been collected.
-    fn collect_atoms(&mut self, code: &Code) {
+    fn collect_atoms(&mut self, code: &Code, roots: &Roots) {
         let mut used = Bits::below(self.heap.atoms.len());
-        self.roots(code).terms.each(|cell| used.insert_atoms(&self.stack[cell..=cell]));
+        roots.terms.each(|cell| used.insert_atoms(&self.stack[cell..=cell]));
         let traced =
             [&self.trace.goal, &self.trace.values].into_iter().flatten().map(|term| &term.0[..]);
         let bags = self.bags.iter().map(|bag| &bag.cells[..]);
