@@ -137,6 +137,7 @@ fn assert(
     if let Some(given) = reference.filter(|reference| !reference.is_variable()) {
         return Err(Exception::uninstantiation(given));
     }
+    machine.heap.reserve_copy(term)?;
     let (id, head, body) = split_clause(machine, term, ModuleId::USER)?;
     let (clause, id) =
         (Clause::new(&mut machine.heap, head, body, None)?, dynamic_predicate(machine, id)?);

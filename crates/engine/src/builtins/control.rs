@@ -30,7 +30,8 @@ pub(super) static CONTROL: &[Builtin] = &[
 pub(super) static CONTROLS: &[Control] =
     &[Control::new("$push_cleanup(+Goal, -Level)", "", push_cleanup)];
 
-fn throw(_: &mut Machine, &[ball, ..]: &Arguments) -> Outcome<bool> {
+fn throw(machine: &mut Machine, &[ball, ..]: &Arguments) -> Outcome<bool> {
+    machine.heap.reserve_copy(ball)?;
     Err(if ball.is_variable() { Exception::instantiation() } else { Raised::Ball(ball).into() })
 }
 
@@ -57,6 +58,7 @@ fn open_bag(machine: &mut Machine, &[list, ..]: &Arguments) -> Outcome<bool> {
 }
 
 fn add_to_bag(machine: &mut Machine, &[term, ..]: &Arguments) -> Outcome<bool> {
+    machine.heap.reserve_copy(term)?;
     let Some(bag) = machine.bags.last_mut() else { return Ok(false) };
     let start = bag.cells.len();
     bag.cells[bag.end] = Cell::pointer(Tag::List, start);

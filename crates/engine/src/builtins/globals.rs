@@ -74,6 +74,7 @@ fn replace(machine: &mut Machine, name: Atom, value: Option<Stored>) {
 }
 
 fn nb_setval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Outcome<bool> {
+    machine.heap.reserve_copy(value)?;
     let (name, value) =
         (machine.heap.expect_atom(name)?, machine.heap.store(value, Attributes::Keep));
     let old = machine.database.globals.get(&name).map_or(0, |(value, _)| value.bytes());

@@ -258,6 +258,7 @@ fn setarg(machine: &mut Machine, &[number, term, value, ..]: &Arguments) -> Outc
 
 fn nb_setarg(machine: &mut Machine, &[number, term, value, ..]: &Arguments) -> Outcome<bool> {
     let Some(address) = argument_address(&machine.heap, number, term)? else { return Ok(false) };
+    machine.heap.reserve_copy(value)?;
     machine.heap.cells[address] =
         if value.is_immediate() { value } else { machine.heap.duplicate(value, Attributes::Keep) };
     if !value.is_immediate() {
@@ -271,6 +272,7 @@ fn copy(
     &[term, copy, ..]: &Arguments,
     attributes: Attributes,
 ) -> Outcome<bool> {
+    machine.heap.reserve_copy(term)?;
     let duplicate = machine.heap.duplicate(term, attributes);
     Ok(machine.heap.unify(copy, duplicate))
 }

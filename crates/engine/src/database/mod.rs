@@ -11,7 +11,7 @@ mod libraries;
 mod predicate;
 mod resolve;
 
-pub(crate) use catalogue::{Declaration, Signature, catalogue, declarations};
+pub(crate) use catalogue::{Signature, catalogue, declarations};
 pub(crate) use clause::{Clause, key_of};
 pub(crate) use clauses::{Clauses, Cursor, Filter};
 pub(crate) use flags::{FlagKind, Flags, Quotes, Unknown};

@@ -1,6 +1,6 @@
 //! Traversals of one term, and the bookkeeping that makes any traversal end.
 
-use super::{Cell, Heap, View};
+use super::{Cell, Heap, Outcome, View};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -75,8 +75,9 @@ impl Visits {
 
 impl Heap {
     /// Shows `visit` the unbound variables of `term` from left to right, each at least once, until
-    /// it returns `false`. Returns whether a shared or cyclic part was skipped.
-    fn walk(&mut self, term: Cell, mut visit: impl FnMut(Cell) -> bool) -> bool {
+    /// it returns `false`. Returns whether a shared or cyclic part was skipped, and about how many
+    /// cells were seen.
+    fn walk(&mut self, term: Cell, mut visit: impl FnMut(Cell) -> bool) -> (bool, usize) {
         let (mut visits, mut skipped) = (Visits::default(), false);
         let (mut term, mut siblings) = (self.resolve(term), 0..0);
         self.pending.clear();
@@ -102,7 +103,19 @@ impl Heap {
             siblings.start += 1;
         }
         self.meter.spend(visits.cells * 2);
-        skipped
+        (skipped, visits.cells)
+    }
+
+    /// Refuses a copy of `term` that would not fit. A copy passes through a buffer, so it needs its
+    /// size twice, which there is always room for while the heap is at most half full.
+    #[inline]
+    pub(crate) fn reserve_copy(&mut self, term: Cell) -> Outcome<()> {
+        if self.top() <= self.ceiling / 2 {
+            return Ok(());
+        }
+        let (_, cells) = self.walk(term, |_| true);
+        self.reserve(cells)?;
+        self.reserve(if cells > self.ceiling / 8 { cells * 2 } else { 0 })
     }
 
     /// Whether some unbound variable of `term` passes `test`.
@@ -132,7 +145,7 @@ impl Heap {
     /// The compound terms at which the cycles of `term` close; none if it is finite.
     pub(crate) fn cycles(&mut self, term: Cell) -> IndexSet<Cell, FxBuildHasher> {
         let mut found = IndexSet::default();
-        if !self.resolve(term).is_compound() || !self.walk(term, |_| true) {
+        if !self.resolve(term).is_compound() || !self.walk(term, |_| true).0 {
             return found;
         }
         let mut is_open = FxHashMap::default();
