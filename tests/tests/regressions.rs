@@ -40,3 +40,24 @@ fn searches_do_not_pass_every_clause() {
         assert!(query.limits(Limits::new().steps(600_000)).holds().unwrap(), "{goal}");
     }
 }
+
+/// The cut after a condition loads the slots, in several batches if there are many.
+#[test]
+fn a_cut_that_is_interrupted_keeps_all_that_it_loaded() {
+    let program = "p(T) :- ( q(A, B, C, D, E, F, G, H, I, J) -> T = t(A, B, C, D, E, F, G, H, I, J) ; T = no ).
+        q(f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), X) :- freeze(X, true), X = f(10).";
+    check(
+        program,
+        &[("p(T)", "T = t(f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10))")],
+    );
+    let inserts = "rb_new(A), rb_insert(A, 5, v, B), rb_insert(B, 1, v, C), rb_insert(C, 3, v, D)";
+    check("", &[(&format!("\\+ \\+ ({inserts}, rb_keys(D, Keys), write(Keys))"), "[1,3,5]true")]);
+}
+
+#[test]
+fn only_a_path_makes_a_first_line_an_interpreter_line() {
+    check(
+        "#!/usr/bin/env prolog-rs\n:- op(200, xf, !).",
+        &[("term_to_atom(T, '#!'), T =.. L", "T = #!, L = [!, #]")],
+    );
+}

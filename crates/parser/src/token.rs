@@ -51,10 +51,14 @@ pub struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    /// Reads `text` from the byte `offset`. A `#!` line at the very start is skipped.
+    /// Reads `text` from the byte `offset`. A `#!/path` line at the very start is skipped.
     pub fn new(text: &'a str, offset: usize, dialect: Dialect) -> Self {
         let mut rest = text.get(offset..).unwrap_or("");
-        if offset == 0 && rest.starts_with("#!") {
+        if offset == 0
+            && rest
+                .strip_prefix("#!")
+                .is_some_and(|path| path.trim_start_matches(' ').starts_with('/'))
+        {
             rest = run(rest, |c| c != '\n').0;
         }
         Self { text, dialect, multiline: dialect != Dialect::Iso, rest }

@@ -254,7 +254,7 @@ impl<'a> Allocation<'a> {
             .iter()
             .take(straight.unwrap_or(0).min(32) + 1)
             .flat_map(|step| step.action.inputs());
-        let (note, mut pairs) = (self.note(), Vec::new());
+        let (mut note, mut pairs) = (self.note(), Vec::new());
         for variable in needed.iter().copied().chain(wanted) {
             if let Some(index) = self
                 .state
@@ -267,8 +267,11 @@ impl<'a> Allocation<'a> {
                 pairs.extend(self.state.homes[index].slot.map(|slot| (register, slot)));
             }
         }
-        Transfers::batches(&pairs)
-            .for_each(|loads| self.emit_noted(Instruction::Load(loads), note.clone()));
+        // The last batch may be fused with an instruction that attends, which must save the others.
+        for batch in pairs.chunks(Transfers::MAX) {
+            self.emit_noted(Instruction::Load(Transfers::new(batch)), note.clone());
+            batch.iter().for_each(|&(register, _)| note.registers.insert(register));
+        }
         Ok(())
     }
 

@@ -82,10 +82,12 @@ pub(crate) struct Code {
 impl Live {
     pub(super) fn of(numbers: impl IntoIterator<Item = u8>) -> Self {
         let mut live = Self::default();
-        numbers
-            .into_iter()
-            .for_each(|number| live.0[usize::from(number / 64)] |= 1 << (number % 64));
+        numbers.into_iter().for_each(|number| live.insert(number));
         live
+    }
+
+    pub(super) fn insert(&mut self, number: u8) {
+        self.0[usize::from(number / 64)] |= 1 << (number % 64);
     }
 
     #[inline]
