@@ -266,7 +266,7 @@ fn call_all(files: &[File], progress: &mpsc::Sender<String>) -> Vec<String> {
                 progress.send(goal.clone()).unwrap();
                 let run = std::panic::AssertUnwindSafe(|| {
                     call(&mut engine, &goal, &large);
-                    assert!(engine.query("atom_length(abc, 3)").holds().unwrap());
+                    assert!(engine.query("nodebug, atom_length(abc, 3)").holds().unwrap());
                 });
                 if std::panic::catch_unwind(run).is_err() {
                     eprintln!("in ?- {goal}.");

@@ -15,7 +15,7 @@ const FILES: &[(&str, &str)] = &[
     ("scattered.pl", "a(1).\nb(1).\na(2).\n"),
     (
         "loop.pl",
-        "loop :- loop.\ngrow(L) :- grow([L|L]).\nspin(N) :- \\+ (between(1, N, _), fail).\n",
+        "loop :- repeat, fail.\ngrow(L) :- grow([L|L]).\nspin(N) :- \\+ (between(1, N, _), fail).\n",
     ),
     ("slow.pl", ":- \\+ (between(1, 3000, _), fail).\n"),
     ("stuck.pl", ":- repeat, fail.\n"),

@@ -24,7 +24,9 @@ fn mark(pl: Engine, folder: &Path) -> String {
         Ok(true) => "correct".into(),
         Ok(false) => "wrong".into(),
         Err(error) => match error.kind() {
-            ErrorKind::StepLimit | ErrorKind::TimeLimit => "does not end".into(),
+            ErrorKind::StepLimit | ErrorKind::TimeLimit | ErrorKind::MemoryLimit => {
+                "does not end".into()
+            }
             _ => error.to_string(),
         },
     }

@@ -48,3 +48,7 @@ catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
 '$unwind'([Handler|Handlers], Ball) :-
     catch(ignore(Handler), _, true),
     '$unwind'(Handlers, Ball).
+
+%! abort
+%  Ends the query, by throwing '$aborted'.
+abort :- throw('$aborted').

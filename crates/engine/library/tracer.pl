@@ -236,5 +236,5 @@ act(skip, Port, Depth) :- ( ( Port == call ; Port == redo ) -> assertz(skipping(
 act(leap, _, _) :- retractall(creeping).
 act(retry, _, _) :- throw('$tracer'(retry)).
 act(fail, Port, _) :- ( Port == fail -> true ; throw('$tracer'(fail)) ).
-act(abort, _, _) :- nodebug, throw('$aborted').
+act(abort, _, _) :- nodebug, abort.
 act(nodebug, _, _) :- nodebug.

@@ -33,6 +33,9 @@ pub(super) fn is_out_of_memory(machine: &Machine, ball: Cell) -> bool {
 pub(super) fn explain(machine: &mut Machine, ball: Cell, scene: &Scene) -> Diagnostic {
     let place = scene.goal.map(|(written, node)| written.at(node));
     let Some([formal, context]) = machine.heap.arguments(ball, Atom::ERROR) else {
+        if machine.heap.atom_text(ball) == Some("$aborted") {
+            return error("the query was aborted".into());
+        }
         return error(format!("`{}` was thrown, and nothing caught it", show(machine, ball)))
             .at(place, "")
             .with_help("handle it with `catch/3`");
