@@ -34,7 +34,7 @@ pub(super) fn explain(machine: &mut Machine, ball: Cell, scene: &Scene) -> Diagn
     let place = scene.goal.map(|(written, node)| written.at(node));
     let Some([formal, context]) = machine.heap.arguments(ball, Atom::ERROR) else {
         if machine.heap.atom_text(ball) == Some("$aborted") {
-            return error("the query was aborted".into());
+            return error("the query was aborted");
         }
         return error(format!("`{}` was thrown, and nothing caught it", show(machine, ball)))
             .at(place, "")
