@@ -62,13 +62,22 @@ answers(Call, Worker, Updates, Values) :-
         ;   true
         ),
         (   '$answer_count'(Table, Count)
-        ->  Last is Count - 1, between(0, Last, Index), '$answer'(Table, Index, Template, Values)
+        ->  Count > 0, answer(0, Count, Table, Template, Values)
         ;   '$suspend'(Table, Call, Template-Values)
         )
     ).
 
+answer(Index, Count, Table, Template, Values) :-
+    Next is Index + 1,
+    (   Next =:= Count -> '$answer'(Table, Index, Template, Values)
+    ;   '$answer'(Table, Index, Template, Values)
+    ;   answer(Next, Count, Table, Template, Values)
+    ).
+
 fill(Worker, Table, Template, Updates, Values) :-
-    ( '$generate'(Worker, Table, Template, Updates, Values) ; repeat, '$resume'(Table) ), !.
+    ( '$generate'(Worker, Table, Template, Updates, Values) ; consume(Table) ), !.
+
+consume(Table) :- ( '$resume'(Table) ; consume(Table) ).
 
 % A continuation is captured up to this predicate's frame, which is found by its name.
 '$generate'(Worker, Table, Template, Updates, Values) :-

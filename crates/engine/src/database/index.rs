@@ -31,7 +31,8 @@ pub(crate) enum Focus {
 #[derive(Clone, Debug)]
 pub(super) struct Index {
     pub(super) focus: Focus,
-    keyed: Table<Chain>,
+    /// Runs of sixteen small integers lie together.
+    keyed: Table<Chain, { Cell::small(15).0 }>,
     /// The clauses without a key, which every call must consider.
     pub(super) open: Chain,
     /// For each slot, the position after it in its chain.

@@ -13,6 +13,7 @@ pub(super) struct Continuation {
     frames: Vec<(Address, usize, Live)>,
     /// A list pair of the call's template and a structure with the values of the live slots.
     pub(super) terms: Stored,
+    has_cuts: bool,
 }
 
 impl Continuation {
@@ -34,6 +35,7 @@ impl Continuation {
                 .slots
                 .each(|slot| slots.push(machine.stack[frame - 1 - usize::from(slot)]));
         }
+        let has_cuts = slots.iter().any(|slot| slot.as_level().is_some());
         let slots = machine.heap.compound(Atom::CALL, &slots);
         let terms = machine.heap.pair(template, slots);
         let frames = frames
@@ -41,7 +43,7 @@ impl Continuation {
             .rev()
             .map(|&(_, to)| (to, code.unit(to).frame_size, code.note(to).slots))
             .collect();
-        Some(Self { frames, terms: machine.heap.store(terms, Attributes::Keep) })
+        Some(Self { frames, has_cuts, terms: machine.heap.store(terms, Attributes::Keep) })
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -52,7 +54,9 @@ impl Continuation {
     /// could have cut are gone, so its cuts go back to here.
     pub(super) fn resume(&self, machine: &mut Machine) -> Cell {
         let level = Cell::level(machine.choices.len());
-        machine.push_choice(address::FAIL, 0);
+        if self.has_cuts {
+            machine.push_choice(address::FAIL, 0);
+        }
         let terms = machine.heap.load(&self.terms.0).address();
         let mut saved = machine.heap.cells[terms + 1].address();
         (machine.frame, machine.continuation) = (0, address::FAIL);

@@ -1,7 +1,7 @@
 //! What `library/tabling.pl` needs from Rust. A template is a term with a call's variables.
 
 use super::continuation::Continuation;
-use super::tables::Tables;
+use super::tables::{Copy, Tables};
 use crate::builtins::named_by;
 use crate::compile::{Address, Code, address};
 use crate::database::{Definition, ModuleId};
@@ -94,6 +94,20 @@ fn table(machine: &mut Machine, &[call, template, table, state, ..]: &Arguments)
 }
 
 fn unify_copy(heap: &mut Heap, term: Cell, copy: &[Cell]) -> bool {
+    // A template's arguments take atomic values straight from the copy.
+    if let [root, functor, values @ ..] = copy
+        && root.tag() == Tag::Structure
+        && values.iter().all(|value| value.is_immediate())
+        && let Some((name, arguments)) = heap.parts(term)
+        && *functor == Cell::functor(name, arguments.len())
+        && values.len() == arguments.len()
+        && !values.is_empty()
+    {
+        return values
+            .iter()
+            .zip(arguments)
+            .all(|(&value, address)| heap.unify(heap.cells[address], value));
+    }
     let loaded = heap.load(copy);
     heap.unify(term, loaded)
 }
@@ -116,7 +130,7 @@ fn add_answer(
     machine: &mut Machine,
     table: Cell,
     template: Cell,
-    value: Option<Box<[Cell]>>,
+    value: Option<Copy>,
 ) -> Outcome<bool> {
     let (tables, heap) = machine.extension_and_heap::<Tables>();
     let table = heap.expect_natural(table)?;

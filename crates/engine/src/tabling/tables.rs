@@ -10,7 +10,58 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use std::sync::Arc;
 
-type Copy = Box<[Cell]>;
+/// Most answers are a few atomic values, and are kept in the hash table itself.
+#[derive(Debug)]
+pub(super) enum Copy {
+    Short(u8, [Cell; 4]),
+    Long(Box<[Cell]>),
+}
+
+impl From<&[Cell]> for Copy {
+    #[inline]
+    fn from(cells: &[Cell]) -> Self {
+        if cells.len() > 4 {
+            return Self::Long(cells.into());
+        }
+        Self::Short(
+            cells.len() as u8,
+            std::array::from_fn(|index| cells.get(index).copied().unwrap_or_default()),
+        )
+    }
+}
+
+impl std::ops::Deref for Copy {
+    type Target = [Cell];
+
+    #[inline]
+    fn deref(&self) -> &[Cell] {
+        match self {
+            Self::Short(length, cells) => &cells[..usize::from(*length)],
+            Self::Long(cells) => cells,
+        }
+    }
+}
+
+impl std::borrow::Borrow<[Cell]> for Copy {
+    #[inline]
+    fn borrow(&self) -> &[Cell] {
+        self
+    }
+}
+
+impl std::hash::Hash for Copy {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (**self).hash(state);
+    }
+}
+
+impl PartialEq for Copy {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl Eq for Copy {}
 
 /// What a copy costs beside its cells: its allocation and its place in a hash table.
 const OVERHEAD: usize = 56;

@@ -172,6 +172,12 @@ impl Heap {
     pub(crate) fn load(&mut self, copy: &[Cell]) -> Cell {
         let base = self.top();
         let offset = (base as u64) << 3;
+        if let [only] = *copy
+            && only.is_immediate()
+        {
+            self.cells.push(only);
+            return only;
+        }
         // Without branches, so that it vectorises; boxes are rare, and have their words put back.
         let mut boxes = 0;
         self.cells.extend(copy.iter().map(|&Cell(word)| {

@@ -112,8 +112,11 @@ impl<T: Clone> IndexMut<usize> for Shared<T> {
 }
 
 /// A hash table over [`Shared`], from any key but `u64::MAX`. Entries are never removed.
+///
+/// Keys that differ only in the bits of `NEAR` get neighbouring slots, which saves cache misses
+/// when they are used in order, as numbers often are.
 #[derive(Clone, Debug)]
-pub(crate) struct Table<V> {
+pub(crate) struct Table<V, const NEAR: u64 = 0> {
     slots: Shared<(u64, V)>,
     count: usize,
     /// Seeded at random, because programs choose the keys.
@@ -122,7 +125,16 @@ pub(crate) struct Table<V> {
 
 const VACANT: u64 = u64::MAX;
 
-impl<V: Copy + Default> Table<V> {
+impl<V: Copy + Default, const NEAR: u64> Table<V, NEAR> {
+    /// Odd, so that it reaches every slot, and past the neighbours, which collide together.
+    const STRIDE: usize = if NEAR == 0 { 1 } else { (NEAR >> NEAR.trailing_zeros()) as usize + 2 };
+
+    #[inline(always)]
+    fn home(&self, key: u64) -> usize {
+        let offset = (key & NEAR).checked_shr(NEAR.trailing_zeros()).unwrap_or(0);
+        self.hasher.hash_one(key & !NEAR).wrapping_add(offset) as usize
+    }
+
     pub(crate) fn with_capacity(capacity: usize) -> Self {
         let slots = vec![(VACANT, V::default()); (capacity * 4 / 3 + 4).next_power_of_two()];
         Self { slots: slots.into(), count: 0, hasher: Default::default() }
@@ -146,13 +158,13 @@ impl<V: Copy + Default> Table<V> {
     #[inline]
     fn find(&self, key: u64) -> (usize, &(u64, V)) {
         let mask = self.slots.len() - 1;
-        let mut position = self.hasher.hash_one(key) as usize;
+        let mut position = self.home(key);
         loop {
             let slot = &self.slots[position & mask];
             if slot.0 == key || slot.0 == VACANT {
                 return (position & mask, slot);
             }
-            position = position.wrapping_add(1);
+            position = position.wrapping_add(Self::STRIDE);
         }
     }
 
@@ -181,9 +193,9 @@ impl<V: Copy + Default> Table<V> {
         let mut slots = vec![(VACANT, V::default()); self.slots.len() * 2];
         let mask = slots.len() - 1;
         for &entry in self.slots.iter().filter(|entry| entry.0 != VACANT) {
-            let mut position = self.hasher.hash_one(entry.0) as usize & mask;
+            let mut position = self.home(entry.0) & mask;
             while slots[position].0 != VACANT {
-                position = (position + 1) & mask;
+                position = (position + Self::STRIDE) & mask;
             }
             slots[position] = entry;
         }
