@@ -58,7 +58,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 #[test]
 fn every_submission_gets_its_mark() {
     let marks = mark_all(Path::new(SUBMISSIONS)).unwrap();
-    let expected = ["correct", "does not end", "cannot write the output", "allow_read", "wrong"];
+    let expected =
+        ["correct", "does not end", "cannot write the output", "does not allow reading", "wrong"];
     assert_eq!(marks.len(), expected.len());
     for ((folder, mark), expected) in marks.iter().zip(expected) {
         assert!(mark.contains(expected), "{}: {mark}", folder.display());
