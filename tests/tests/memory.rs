@@ -107,3 +107,13 @@ fn loops_that_keep_nothing_stay_within_the_limit() {
     let base = limited();
     LOOPS.iter().for_each(|body| check(&base, &format!("turns({TURNS}, ({body}))"), ""));
 }
+
+#[test]
+fn queries_too_short_to_poll_still_free_their_atoms() {
+    let mut engine = prolog_rs_tests::engine("known(a).");
+    let goal = engine.parse("known(Name)").unwrap();
+    for number in 0..40_000 {
+        assert!(!engine.query(&goal).bind("Name", format!("{number:0>1000}")).holds().unwrap());
+    }
+    assert!(engine.memory_used() < 16 << 20, "{} bytes", engine.memory_used());
+}

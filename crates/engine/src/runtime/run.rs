@@ -149,7 +149,14 @@ impl Runtime {
     }
 
     fn drive(&mut self, run: &mut Run) -> Event {
-        self.refuel(run);
+        // Fuel carries over, so that a stream of short queries still polls, and so collects atoms.
+        let meter = &mut self.machine.heap.meter;
+        meter.end_alert();
+        let left = u64::try_from(meter.fuel).ok();
+        self.refuel(run, left.unwrap_or(0).min(Meter::QUANTUM));
+        if left.is_none() {
+            self.machine.heap.meter.request_poll();
+        }
         loop {
             let exit = self.machine.run(&self.code, run.at);
             if !matches!(exit, Exit::NextSolution) {
@@ -208,18 +215,18 @@ impl Runtime {
 
     fn poll(&mut self, run: &Run) -> Outcome<Address> {
         self.machine.heap.meter.check()?;
-        self.refuel(run);
+        self.refuel(run, Meter::QUANTUM);
         self.machine.manage_memory(&mut self.code)?;
         Ok(self.machine.continuation)
     }
 
-    fn refuel(&mut self, run: &Run) {
+    fn refuel(&mut self, run: &Run, steps: u64) {
         let meter = &mut self.machine.heap.meter;
         let end = meter.last_step().unwrap_or(u64::MAX).min(run.pause.saturating_sub(1));
         let most = if self.machine.memory.is_stressed || !self.machine.reports.is_empty() {
             0
         } else {
-            Meter::QUANTUM
+            steps
         };
         meter.issue(end.saturating_sub(meter.steps()).min(most));
     }
