@@ -114,6 +114,8 @@ fn measure(system: &str, name: &str, source: &str, expected: &str, scratch: &Pat
     match name {
         // Native code is compiled ahead of time, so there is no load to measure.
         "consult" if system == "gplc" => None,
+        // It indexes on the first argument alone, and would take many minutes.
+        "index" if system == "gplc" => None,
         "consult" => time("run(R)", expected, 3),
         "startup" => time("run(R)", expected, 30),
         _ => {
