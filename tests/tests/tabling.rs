@@ -1,7 +1,7 @@
 //! Tabled predicates end, lose no answer and invent none.
 
 use prolog_rs_engine::{ErrorKind, Limits, Source};
-use prolog_rs_tests::{answers, check, engine, repository};
+use prolog_rs_tests::{Random, answers, check, engine, repository};
 use std::collections::BTreeSet;
 
 const GRAPH: &str = "edge(a, b). edge(b, c). edge(c, a). edge(c, d).";
@@ -153,12 +153,8 @@ fn fixpoint(mut facts: Facts, rules: &[Vec<Literal>]) -> Facts {
 
 #[test]
 fn random_programs_agree_with_a_naive_fixpoint() {
-    let mut state = 7_u64;
-    let mut below = |bound: usize| {
-        state =
-            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % bound
-    };
+    let mut random = Random(7);
+    let mut below = |bound: usize| random.below(bound);
     for round in 0..80 {
         let facts: Facts = (0..6).map(|_| (below(4), below(4), below(4))).collect();
         let mut rules = Vec::new();
