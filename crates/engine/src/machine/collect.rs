@@ -1,5 +1,8 @@
 //! The heap's collector. It marks single cells and slides them down, so variables keep their order
-//! and choice points their segments. A cell's new address is the number of marked cells below it.
+//! and choice points their segments. A cell's new address is the number of kept cells below it.
+//!
+//! It may leave alone the old cells, those that outlived the last collection. Changes to them are
+//! trailed, so the trail tells which of them point at young ones.
 
 use super::{Machine, root};
 use crate::term::{Bits, Cell, Tag};
@@ -12,24 +15,32 @@ struct Change {
 }
 
 struct Marks {
+    /// The cells below this are kept unseen, and the bits count from it.
+    base: usize,
     live: Bits,
     work: Vec<Cell>,
 }
 
 /// Where the marked cells go.
 struct Plan {
+    base: usize,
     live: Bits,
-    /// For each word of `live`, how many cells are marked before it.
+    /// For each word of `live`, how many cells are kept before it.
     before: Vec<u32>,
-    /// Every cell below this is marked, and so stays where it is.
+    /// Every cell below this is kept, and so stays where it is.
     settled: usize,
+}
+
+/// A term that keeps the one cell at `address` alive.
+fn reference(address: usize) -> Cell {
+    Cell::pointer(Tag::Variable, address)
 }
 
 impl Marks {
     /// Marks the cell at `address`, and remembers what it points at.
     #[inline(always)]
     fn reach(&mut self, cells: &[Cell], address: usize) {
-        if self.live.insert(address) && cells[address].is_pointer() {
+        if self.live.insert(address - self.base) && cells[address].is_pointer() {
             self.work.push(cells[address]);
         }
     }
@@ -40,19 +51,20 @@ impl Marks {
         while let Some(term) = next {
             let address = term.address();
             match term.tag() {
+                _ if address < self.base => {}
                 Tag::Variable => self.reach(cells, address),
                 Tag::List | Tag::Attributed => {
                     self.reach(cells, address + 1);
                     self.reach(cells, address);
                 }
-                Tag::Structure if self.live.insert(address) => {
+                Tag::Structure if self.live.insert(address - self.base) => {
                     (address + 1..address + 1 + cells[address].arity())
                         .rev()
                         .for_each(|argument| self.reach(cells, argument));
                 }
-                Tag::Boxed if self.live.insert(address) => {
+                Tag::Boxed if self.live.insert(address - self.base) => {
                     (1..=cells[address].box_length().unwrap_or(0))
-                        .for_each(|word| _ = self.live.insert(address + word));
+                        .for_each(|word| _ = self.live.insert(address + word - self.base));
                 }
                 _ => {}
             }
@@ -62,12 +74,16 @@ impl Marks {
 }
 
 impl Plan {
-    fn new(live: Bits) -> Self {
+    fn new(Marks { base, live, .. }: Marks) -> Self {
         let count = |total: &mut u32, word: &u64| {
             Some(std::mem::replace(total, *total + word.count_ones()))
         };
-        let settled = live.0.iter().take_while(|&&word| word == u64::MAX).count() * 64;
-        Self { before: live.0.iter().scan(0, count).collect(), live, settled }
+        let settled = base + live.0.iter().take_while(|&&word| word == u64::MAX).count() * 64;
+        Self { base, before: live.0.iter().scan(base as u32, count).collect(), live, settled }
+    }
+
+    fn keeps(&self, address: usize) -> bool {
+        address < self.base || self.live.contains(address - self.base)
     }
 
     #[inline(always)]
@@ -75,8 +91,9 @@ impl Plan {
         if address < self.settled {
             return address;
         }
-        let below = self.live.0[address / 64] & ((1 << (address % 64)) - 1);
-        (self.before[address / 64] + below.count_ones()) as usize
+        let bit = address - self.base;
+        let below = self.live.0[bit / 64] & ((1 << (bit % 64)) - 1);
+        (self.before[bit / 64] + below.count_ones()) as usize
     }
 
     #[inline(always)]
@@ -85,11 +102,11 @@ impl Plan {
     }
 
     fn slide(&self, cells: &mut Vec<Cell>) {
-        let (mut top, mut raw) = (0, 0);
+        let (mut top, mut raw) = (self.base, 0);
         self.live.each(
             #[inline(always)]
-            |address| {
-                let cell = cells[address];
+            |bit| {
+                let cell = cells[self.base + bit];
                 (cells[top], raw) = if raw > 0 {
                     (cell, raw - 1)
                 } else {
@@ -103,48 +120,66 @@ impl Plan {
 }
 
 impl Machine {
-    /// Returns whether there was enough garbage to be worth sliding the rest.
-    pub(super) fn collect_heap(&mut self, roots: &Bits) -> bool {
-        let mut marks = Marks { live: Bits::below(self.heap.top()), work: Vec::new() };
-        let mut assigned = Vec::new();
+    /// Collects the cells from `base` up, which is 0 or `Heap::old`. Returns how many of the young
+    /// cells were alive.
+    pub(super) fn collect_heap(&mut self, roots: &Bits, base: usize) -> usize {
+        let (top, remembered) = (self.heap.top(), self.changed_below(base));
+        let mut held: Vec<Cell> = (0..root::COUNT).map(reference).collect();
         self.filter_trail(|change| {
-            assigned.extend(
-                change
-                    .old
-                    .iter()
-                    .flat_map(|&old| [old, Cell::pointer(Tag::Variable, change.place.address())]),
-            );
+            if let Some(old) = change.old {
+                held.extend([old, reference(change.place.address())]);
+            }
             Some(change)
         });
-        let cells = &self.heap.cells;
-        (0..root::COUNT)
-            .map(|address| Cell::pointer(Tag::Variable, address))
-            .chain(assigned)
-            .for_each(|term| marks.mark(cells, term));
-        roots.each(|cell| marks.mark(cells, self.stack[cell]));
+        held.extend(remembered.iter().map(|&(_, value)| value));
+        let mut marks = Marks { base, live: Bits::below(top - base), work: Vec::new() };
+        held.into_iter().for_each(|term| marks.mark(&self.heap.cells, term));
+        roots.each(|cell| marks.mark(&self.heap.cells, self.stack[cell]));
 
-        let plan = Plan::new(marks.live);
-        let (size, live) = (self.heap.top(), plan.address(self.heap.top()));
-        if size - live < size / 32 && !self.memory.is_stressed {
-            return false;
+        let plan = Plan::new(marks);
+        let survivors = plan.address(top) - plan.address(self.heap.old);
+        // A little garbage is not worth sliding the rest.
+        if top - plan.address(top) >= (top - base) / 32 || self.memory.is_stressed {
+            for (address, value) in remembered {
+                self.heap.cells[address] = plan.cell(value);
+            }
+            self.relocate(roots, &plan);
         }
+        (self.heap.old, self.heap.boundary) = (self.heap.top(), self.heap.top());
+        if self.memory.is_stressed {
+            self.check_heap(roots);
+        }
+        survivors
+    }
+
+    /// The addresses below `base` that are on the trail, and what they hold.
+    fn changed_below(&self, base: usize) -> Vec<(usize, Cell)> {
+        let (mut words, mut found) = (self.heap.trail.iter().rev(), Vec::new());
+        while let Some(place) = words.next().filter(|_| base > 0) {
+            if !place.is_variable() {
+                words.next();
+            }
+            let (address, value) = (place.address(), self.heap.cells[place.address()]);
+            if address < base && value.is_pointer() && value.address() >= base {
+                found.push((address, value));
+            }
+        }
+        found
+    }
+
+    fn relocate(&mut self, roots: &Bits, plan: &Plan) {
         self.filter_trail(|Change { place, old }| {
             let moved = Change {
                 place: place.moved_to(plan.address(place.address())),
                 old: old.map(|old| plan.cell(old)),
             };
-            plan.live.contains(place.address()).then_some(moved)
+            plan.keeps(place.address()).then_some(moved)
         });
         roots.each(|cell| self.stack[cell] = plan.cell(self.stack[cell]));
-        self.choices
-            .iter_mut()
-            .for_each(|choice| choice.heap = plan.address(choice.heap as usize) as u32);
-        self.heap.boundary = plan.address(self.heap.boundary);
-        plan.slide(&mut self.heap.cells);
-        if self.memory.is_stressed {
-            self.check_heap(roots);
+        for choice in &mut self.choices {
+            choice.heap = plan.address(choice.heap as usize) as u32;
         }
-        true
+        plan.slide(&mut self.heap.cells);
     }
 
     /// Passes through `keep` the trail entries that backtracking could still need: those for cells

@@ -20,6 +20,8 @@ pub(crate) struct Memory {
     limit: usize,
     /// The size of the heap and the trail, in cells, at which to collect them.
     next_heap: usize,
+    /// How many more cells may grow old before the old ones are collected too.
+    credit: usize,
     /// The size of the atoms and the code, in bytes, at which to collect them.
     next_tables: usize,
     /// The size of the open bags, in cells.
@@ -31,8 +33,8 @@ pub(crate) struct Memory {
     pub(crate) is_stressed: bool,
 }
 
-/// How many cells to allow before the next collection. With little alive, a heap that fits in the
-/// cache beats a rare collection; with much, memory matters more than time.
+/// How many cells to allow before the next collection. If few outlived the last, a heap that fits
+/// in the cache beats a rare collection; if many did, memory matters more than time.
 fn growth(live: usize) -> usize {
     (live * 32).clamp(HEAP_STEP / 16, HEAP_STEP).max((live * 5).min(16 * HEAP_STEP)).max(live * 2)
 }
@@ -42,6 +44,7 @@ impl Default for Memory {
         Self {
             limit: Self::DEFAULT_LIMIT,
             next_heap: HEAP_STEP,
+            credit: 0,
             next_tables: TABLE_STEP,
             bagged: 0,
             collections: 0,
@@ -128,11 +131,7 @@ impl Machine {
             || self.heap.top() + self.heap.trail.len() > self.memory.next_heap
         {
             let roots = self.roots(code);
-            let patience = if self.collect_heap(&roots.terms) { 1 } else { 3 };
-            self.memory.collections += 1;
-            let live = self.heap.top() + self.stack_bytes() / CELL;
-            self.memory.next_heap =
-                self.heap.top() + self.heap.trail.len() + growth(live) * patience;
+            self.collect_terms(&roots, tables_are_due);
             if tables_are_due || (is_stressed && self.memory.collections.is_multiple_of(64)) {
                 self.collect_code(code, &roots);
                 self.collect_atoms(code, &roots);
@@ -148,6 +147,24 @@ impl Machine {
             return Err(self.exhausted());
         }
         Ok(())
+    }
+
+    /// Collects the young cells, or all of them if that has been earned or `must_free_all`.
+    fn collect_terms(&mut self, roots: &Roots, must_free_all: bool) {
+        let Memory { credit, collections, is_stressed, .. } = self.memory;
+        let is_whole = must_free_all || credit == 0 || is_stressed && collections % 4 == 3;
+        let (base, young) =
+            (if is_whole { 0 } else { self.heap.old }, self.heap.top() - self.heap.old);
+        let survivors = self.collect_heap(&roots.terms, base);
+        // Old cells also die while none is added, so garbage counts a little.
+        self.memory.credit = match base {
+            0 => self.heap.top() + HEAP_STEP / 16,
+            _ => credit.saturating_sub(survivors + young / 32),
+        };
+        let patience = if young - survivors < young / 32 { 3 } else { 1 };
+        let allowed = growth(survivors + self.stack_bytes() / CELL) * patience;
+        self.memory.next_heap = self.heap.top() + self.heap.trail.len() + allowed;
+        self.memory.collections += 1;
     }
 
     /// The error for the limit. The next poll gives back what unwinding has freed.

@@ -203,6 +203,7 @@ impl Machine {
     /// Empties the stacks. What is left is the roots and one choice point that ends the query.
     pub(crate) fn reset(&mut self) {
         self.heap.cells.clear();
+        self.heap.old = 0;
         self.heap.cells.resize(root::COUNT, Cell::NIL);
         self.heap.trail.clear();
         self.heap.woken.clear();

@@ -147,7 +147,8 @@ impl Machine {
     #[inline(always)]
     fn follow_top_choice(&mut self) {
         if let Some(top) = self.choices.last() {
-            (self.floor, self.heap.boundary) = (top.floor as usize, top.heap as usize);
+            self.floor = top.floor as usize;
+            self.heap.boundary = self.heap.old.max(top.heap as usize);
         }
     }
 
@@ -164,6 +165,7 @@ impl Machine {
         let Some(choice) = self.choices.pop() else { return address::EXHAUSTED };
         self.heap.undo(choice.trail as usize);
         self.heap.cells.truncate(choice.heap as usize);
+        self.heap.old = self.heap.old.min(choice.heap as usize);
         copy_few(&mut self.registers.0, &self.stack[choice.registers()..], choice.saved as usize);
         (self.frame, self.continuation) = (choice.frame as usize, choice.continuation);
         self.follow_top_choice();
@@ -255,8 +257,11 @@ impl Machine {
     }
 
     /// Keeps the whole heap as it is now from being freed by backtracking to any choice point that
-    /// is newer than the cell at `address`.
+    /// is newer than the cell at `address`, which has been changed without trailing.
     pub(crate) fn freeze_heap_for(&mut self, address: usize) {
+        if address < self.heap.old {
+            self.heap.old = 0;
+        }
         let top = self.heap.top();
         let newer =
             self.choices.iter_mut().rev().take_while(|choice| choice.heap as usize > address);

@@ -12,8 +12,11 @@ use std::ops::Range;
 pub(crate) struct Heap {
     pub(crate) cells: Vec<Cell>,
     pub(crate) trail: Vec<Cell>,
-    /// The top of the heap at the newest choice point. Newer cells vanish on backtracking anyway.
+    /// The top of the heap at the newest choice point, or `old` if that is higher. Newer cells
+    /// vanish on backtracking anyway.
     pub(crate) boundary: usize,
+    /// The cells below this have outlived a collection. Any that points above it is on the trail.
+    pub(crate) old: usize,
     /// The addresses of attributed variables that were bound and whose hooks have not run.
     pub(crate) woken: Vec<usize>,
     pub(crate) meter: Meter,
@@ -48,6 +51,7 @@ impl Heap {
             cells: Vec::new(),
             trail: Vec::new(),
             boundary: 0,
+            old: 0,
             woken: Vec::new(),
             meter: Meter::default(),
             ceiling: u32::MAX as usize / 2,
