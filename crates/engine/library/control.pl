@@ -3,18 +3,20 @@
 
 %! $body(+Body, +Module, +Level)
 %  Runs a body that was only known at run time; a cut in it goes back to Level.
+'$body'(Goal, M, _) :- var(Goal), !, call(M:Goal).
 '$body'((A, B), M, L) :- !, '$body'(A, M, L), '$body'(B, M, L).
 '$body'(true, _, _) :- !.
 '$body'(!, _, L) :- !, '$cut'(L).
 '$body'((A ; B), M, L) :- !, either(A, B, M, L).
 '$body'('|'(A, B), M, L) :- !, either(A, B, M, L).
 '$body'((If -> Then), M, L) :- !, either((If -> Then), fail, M, L).
-'$body'((If *-> Then), M, L) :- !, call(M:If), '$body'(Then, M, L).
-'$body'(M:Goal, _, L) :- atom(M), nonvar(Goal), !, '$body'(Goal, M, L).
+'$body'((If *-> Then), M, L) :- !, '$opaque'(If, M), '$body'(Then, M, L).
+'$body'(M:Goal, _, L) :- atom(M), !, '$body'(Goal, M, L).
 '$body'(Goal, M, _) :- ( M == user -> call(Goal) ; call(M:Goal) ).
 
-either((If -> Then), Else, M, L) :- !, ( call(M:If) -> '$body'(Then, M, L) ; '$body'(Else, M, L) ).
-either((If *-> Then), Else, M, L) :- !, ( call(M:If) *-> '$body'(Then, M, L) ; '$body'(Else, M, L) ).
+either(Goal, Else, M, L) :- var(Goal), !, ( call(M:Goal) ; '$body'(Else, M, L) ).
+either((If -> Then), Else, M, L) :- !, ( '$opaque'(If, M) -> '$body'(Then, M, L) ; '$body'(Else, M, L) ).
+either((If *-> Then), Else, M, L) :- !, ( '$opaque'(If, M) *-> '$body'(Then, M, L) ; '$body'(Else, M, L) ).
 either(A, B, M, L) :- ( '$body'(A, M, L) ; '$body'(B, M, L) ).
 
 %! true

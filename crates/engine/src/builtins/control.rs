@@ -1,6 +1,6 @@
 //! The primitives under exceptions, cleanup, `findall/3` and `halt/1`.
 
-use crate::compile::{Address, Code};
+use crate::compile::{Address, Code, address};
 use crate::machine::{Arguments, Bag, Builtin, Control, Machine};
 use crate::term::{Attributes, Cell, Exception, Outcome, Raised, Tag};
 
@@ -27,8 +27,10 @@ pub(super) static CONTROL: &[Builtin] = &[
     Builtin::new("$close_bag(-List, ?Tail)", "", close_bag),
 ];
 
-pub(super) static CONTROLS: &[Control] =
-    &[Control::new("$push_cleanup(+Goal, -Level)", "", push_cleanup)];
+pub(super) static CONTROLS: &[Control] = &[
+    Control::new("$push_cleanup(+Goal, -Level)", "", push_cleanup),
+    Control::new("$opaque(+Body, +Module)", "", opaque),
+];
 
 fn throw(machine: &mut Machine, &[ball, ..]: &Arguments) -> Outcome<bool> {
     machine.heap.reserve_copy(ball)?;
@@ -46,6 +48,13 @@ fn push_cleanup(machine: &mut Machine, _: &Code) -> Outcome<Address> {
     machine.push_cleanup();
     let succeeded = machine.heap.unify(machine.registers[1], level);
     Ok(machine.proceed_if(succeeded))
+}
+
+/// As `call/1`, for a part of a body that has been checked whole.
+fn opaque(machine: &mut Machine, code: &Code) -> Outcome<Address> {
+    let module = machine.database.module_named(machine.heap.expect_atom(machine.registers[1])?)?;
+    let interpreter = machine.load_body(machine.registers[0], module, machine.choices.len());
+    Ok(machine.jump(code, interpreter, address::LEAVE))
 }
 
 fn open_bag(machine: &mut Machine, &[list, ..]: &Arguments) -> Outcome<bool> {

@@ -1,11 +1,12 @@
 //! Global variables.
 //!
-//! Lasting values are kept off the heap. The heap has a list of `call(Name, Version, Value)` with
-//! the values of `b_setval/2`, and with lasting ones that have been read, so that reading again
-//! copies nothing. An entry there counts only while the lasting value has the same version.
+//! Lasting values are kept off the heap. The heap has a tree of `call(Name, Version, Value, Even,
+//! Odd)`, which branches on one bit of the name after another. It holds the values of `b_setval/2`,
+//! and lasting ones that have been read, so that reading again copies nothing. An entry there
+//! counts only while the lasting value has the same version.
 
 use crate::machine::{Arguments, Builtin, Machine, root};
-use crate::term::{Atom, Attributes, Cell, Exception, Outcome, Stored};
+use crate::term::{Atom, Attributes, Cell, Exception, Heap, Outcome, Stored};
 use std::sync::Arc;
 
 pub(super) static GLOBALS: &[Builtin] = &[
@@ -28,7 +29,9 @@ pub(super) static GLOBALS: &[Builtin] = &[
     Builtin::new("nb_delete(+Name)", "Removes a global variable.", |machine, &[name, ..]| {
         let name = machine.heap.expect_atom(name)?;
         replace(machine, name, None);
-        entry(machine, name).inspect(|&address| machine.heap.assign(address + 1, Cell::NIL));
+        if let Ok(address) = entry(&machine.heap, name) {
+            machine.heap.assign(address + 1, Cell::NIL);
+        }
         Ok(true)
     }),
     Builtin::new("$global_names(-Names)", "", names),
@@ -38,27 +41,32 @@ fn version(machine: &Machine, name: Atom) -> Cell {
     Cell::count(machine.database.globals.get(&name).map_or(0, |(_, version)| *version))
 }
 
-/// The address of the arguments of the heap's entry for `name`.
-fn entry(machine: &mut Machine, name: Atom) -> Option<usize> {
-    let (heap, mut passed) = (&machine.heap, 0);
-    let entries = heap.elements(heap.cells[root::GLOBALS]).inspect(|_| passed += 4);
-    let found = entries
-        .map(|entry| entry.address() + 1)
-        .find(|&address| heap.cells[address] == Cell::atom(name));
-    machine.heap.meter.spend(passed);
-    found
+/// The address of the arguments of the heap's entry for `name`, or else of the cell for a new one.
+fn entry(heap: &Heap, name: Atom) -> Result<usize, usize> {
+    let (mut place, mut bits) = (root::GLOBALS, name.0 as usize);
+    while heap.cells[place] != Cell::NIL {
+        let address = heap.cells[place].address() + 1;
+        if heap.cells[address] == Cell::atom(name) {
+            return Ok(address);
+        }
+        (place, bits) = (address + 3 + bits % 2, bits / 2);
+    }
+    Err(place)
 }
 
 fn remember(machine: &mut Machine, name: Atom, value: Cell) {
-    let (version, found) = (version(machine, name), entry(machine, name));
-    let heap = &mut machine.heap;
-    if let Some(address) = found {
-        heap.assign(address + 1, version);
-        return heap.assign(address + 2, value);
+    let (version, heap) = (version(machine, name), &mut machine.heap);
+    match entry(heap, name) {
+        Ok(address) => {
+            heap.assign(address + 1, version);
+            heap.assign(address + 2, value);
+        }
+        Err(place) => {
+            let parts = [Cell::atom(name), version, value, Cell::NIL, Cell::NIL];
+            let new = heap.compound(Atom::CALL, &parts);
+            heap.assign(place, new);
+        }
     }
-    let entry = heap.compound(Atom::CALL, &[Cell::atom(name), version, value]);
-    let entries = heap.pair(entry, heap.cells[root::GLOBALS]);
-    heap.assign(root::GLOBALS, entries);
 }
 
 fn replace(machine: &mut Machine, name: Atom, value: Option<Stored>) {
@@ -87,7 +95,7 @@ fn nb_setval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Outcome<b
 
 fn getval(machine: &mut Machine, &[key, value, ..]: &Arguments) -> Outcome<bool> {
     let name = machine.heap.expect_atom(key)?;
-    if let Some(address) = entry(machine, name)
+    if let Ok(address) = entry(&machine.heap, name)
         && machine.heap.cells[address + 1] == version(machine, name)
     {
         return Ok(machine.heap.unify(value, machine.heap.cells[address + 2]));
@@ -102,15 +110,14 @@ fn getval(machine: &mut Machine, &[key, value, ..]: &Arguments) -> Outcome<bool>
 }
 
 fn names(machine: &mut Machine, &[list, ..]: &Arguments) -> Outcome<bool> {
-    let heap = &machine.heap;
-    let entries = heap
-        .elements(heap.cells[root::GLOBALS])
-        .filter_map(|entry| heap.arguments(entry, Atom::CALL));
-    let passing = entries
-        .filter(|[name, own, _]| *own == version(machine, name.name()))
-        .map(|[name, ..]| name);
-    let names: Vec<Cell> =
-        passing.chain(machine.database.globals.keys().map(|name| Cell::atom(*name))).collect();
+    let mut names: Vec<Cell> = machine.database.globals.keys().copied().map(Cell::atom).collect();
+    let mut work = vec![machine.heap.cells[root::GLOBALS]];
+    while let Some(entry) = work.pop() {
+        if let Some([name, own, _, even, odd]) = machine.heap.arguments(entry, Atom::CALL) {
+            names.extend((own == version(machine, name.name())).then_some(name));
+            work.extend([even, odd]);
+        }
+    }
     let names = machine.heap.list(&names);
     Ok(machine.heap.unify(list, names))
 }

@@ -206,11 +206,20 @@ impl Database {
         result
     }
 
+    /// Lets calls of `callee` jump straight to the code of `target`.
+    pub(crate) fn set_entry(&mut self, callee: PredicateId, target: PredicateId, code: u32) {
+        self.entries[callee.index()] = code;
+        if callee != target && !self[target].lends_code {
+            self[target].lends_code = true;
+        }
+    }
+
     #[cold]
     pub(crate) fn discard_code(&mut self, id: PredicateId) {
         let code = std::mem::take(&mut self[id].code);
         self[id].is_interpreted = false;
-        if code != 0 {
+        self.entries[id.index()] = 0;
+        if code != 0 && std::mem::take(&mut self[id].lends_code) {
             self.entries
                 .iter_mut()
                 .for_each(|entry| *entry = if *entry == code { 0 } else { *entry });

@@ -77,6 +77,8 @@ pub(crate) struct Predicate {
     /// Whether the present clauses run from the clause store for good.
     pub(crate) is_interpreted: bool,
     pub(crate) was_compiled: bool,
+    /// Whether the entry of some other predicate may lead to its code.
+    pub(super) lends_code: bool,
     /// Whether some code has the system's predicate of this name built into it.
     pub(crate) is_inlined: bool,
 }
@@ -101,6 +103,7 @@ impl Predicate {
             is_multifile: false,
             is_interpreted: false,
             was_compiled: false,
+            lends_code: false,
             is_inlined: false,
         }
     }

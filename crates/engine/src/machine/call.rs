@@ -51,8 +51,9 @@ impl Machine {
         }
         let outcome = match (definition, compiled) {
             (Definition::Native(entry), _) | (Definition::Clauses, entry @ 1..) => {
-                self.database.entries[callee.index()] =
-                    if is_direct && !self.is_diverted { entry } else { address::LEAVE };
+                if is_direct && !self.is_diverted {
+                    self.database.set_entry(callee, target, entry);
+                }
                 Ok(entry)
             }
             (Definition::Clauses, _) => match &mut self.database.cooling[target.index()] {
@@ -261,7 +262,7 @@ impl Machine {
     }
 
     /// Sets up the library's interpreter of control constructs, whose cuts go back to `level`.
-    pub(super) fn load_body(&mut self, body: Cell, module: ModuleId, level: usize) -> PredicateId {
+    pub(crate) fn load_body(&mut self, body: Cell, module: ModuleId, level: usize) -> PredicateId {
         self.registers.0[..3].copy_from_slice(&[
             body,
             Cell::atom(self.database.module(module).name),
