@@ -6,7 +6,7 @@
 use super::index::{Chain, Focus, Index};
 use super::{Clause, key_of};
 use crate::term::{Cell, Meter, Shared};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Mutex, PoisonError};
 
 #[derive(Clone, Debug)]
 struct Slot {
@@ -21,14 +21,13 @@ const ALIVE: u64 = u64::MAX;
 const FEW: u32 = 8;
 
 /// Indexes that clones built over the slots that they share, so that each is built once.
-type Lent = Mutex<Vec<(Weak<Vec<Slot>>, Index)>>;
+type Lent = Mutex<Vec<Index>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Clauses {
-    slots: Shared<Slot>,
+    slots: Shared<Slot, Lent>,
     /// The first looks at nothing, and so holds the order. They keep their numbers.
     indexes: Vec<Index>,
-    lent: Arc<Lent>,
     generation: u64,
     rules: usize,
     slot_bytes: usize,
@@ -105,7 +104,6 @@ impl Default for Clauses {
         Self {
             slots: Shared::default(),
             indexes,
-            lent: Arc::default(),
             generation: 0,
             rules: 0,
             slot_bytes: 0,
@@ -233,7 +231,8 @@ impl Clauses {
         let bound = filter.keys[..filter.count].iter().map(|&(argument, _)| usize::from(argument));
         let compound = bound.clone().filter(|&argument| arguments[argument].is_compound());
         let inside = compound.flat_map(|argument| Focus::inside(heap, arguments, argument));
-        for focus in bound.map(Focus::Surface).chain(inside) {
+        let together = (filter.count > 1).then(|| Focus::several(bound.clone()));
+        for focus in bound.map(Focus::Surface).chain(inside).chain(together) {
             let Some(key) = focus.key(heap, arguments) else { continue };
             let (number, index) = self
                 .indexes
@@ -265,19 +264,15 @@ impl Clauses {
     }
 
     pub(crate) fn build_index(&mut self, focus: Focus) {
-        let base = self.slots.base();
         let mut index = Index::new(focus);
-        if Arc::strong_count(base) > 1 {
-            let mut lent = self.lent.lock().unwrap_or_else(PoisonError::into_inner);
-            lent.retain(|(slots, _)| slots.strong_count() > 0);
-            match lent
-                .iter()
-                .find(|(slots, index)| slots.as_ptr() == Arc::as_ptr(base) && index.focus == focus)
-            {
-                Some((_, built)) => index = built.clone(),
+        if let Some((slots, lent)) = self.slots.common() {
+            let lent = lent.get_or_init(Lent::default).lock();
+            let mut lent = lent.unwrap_or_else(PoisonError::into_inner);
+            match lent.iter().find(|built| built.focus == focus) {
+                Some(built) => index = built.clone(),
                 None => {
-                    base.iter().for_each(|slot| slot.add_to(&mut index));
-                    lent.push((Arc::downgrade(base), index.clone()));
+                    slots.iter().for_each(|slot| slot.add_to(&mut index));
+                    lent.push(index.clone());
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! An index threads the clauses that share a key for one argument into a chain, in clause order.
+//! An index threads the clauses that share a key into a chain, in clause order.
 //!
 //! A position is a slot's number plus one, and 0 ends a chain. Links are only ever added, so a
 //! search that is part of the way along a chain is not disturbed by later changes.
@@ -6,6 +6,8 @@
 use super::clause::deep_key;
 use super::{Clause, key_of};
 use crate::term::{Cell, Shared, Table, Tag};
+use rustc_hash::FxBuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Chain {
@@ -26,6 +28,8 @@ pub(crate) enum Focus {
     Depth(usize),
     /// The contents of one argument of an argument, as the key of `Key-_`.
     Part(usize, usize),
+    /// The principal functors of the arguments with these bits, as for the cells of a grid.
+    Several(u64),
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +56,20 @@ impl Focus {
                 let has_part = term.is_compound() && part < key.arity();
                 if has_part { deep_key(cells, cells[first + part]) } else { Some(key) }
             }
+            Self::Several(bits) => {
+                let mut hasher = FxBuildHasher.build_hasher();
+                for (argument, &term) in arguments.iter().enumerate() {
+                    if bits >> argument & 1 == 1 {
+                        hasher.write_u64(key_of(cells, term)?.0);
+                    }
+                }
+                Some(Cell(hasher.finish() >> 1))
+            }
         }
+    }
+
+    pub(super) fn several(arguments: impl Iterator<Item = usize>) -> Self {
+        Self::Several(arguments.map(|argument| 1 << argument).sum())
     }
 
     /// What to look at in a compound argument: all of it, or its first parts if it has variables.

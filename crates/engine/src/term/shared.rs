@@ -3,38 +3,69 @@
 use rustc_hash::FxHashMap;
 use std::hash::{BuildHasher, Hash};
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
+use std::sync::OnceLock;
+// It has no weak count, so a sole owner finds that out without an atomic write.
+use triomphe::Arc;
 
 /// A vector whose clones share a base and keep their own changes beside it. A sole owner writes to
 /// the base, and a clone that has changed much takes a copy, so the changes stay small.
-#[derive(Clone, Debug)]
-pub(crate) struct Shared<T> {
-    base: Arc<Vec<T>>,
+#[derive(Debug)]
+pub(crate) struct Shared<T, Derived = ()> {
+    base: Arc<Base<T, Derived>>,
     changed: FxHashMap<usize, T>,
     added: Vec<T>,
 }
 
-impl<T> Default for Shared<T> {
+#[derive(Debug)]
+#[repr(C)]
+struct Base<T, Derived> {
+    /// What the clones have worked out from the items, for each other.
+    derived: OnceLock<Derived>,
+    /// Keeps the items, which every thread reads, off the cache line of the count of owners.
+    _gap: [u64; 6],
+    items: Vec<T>,
+}
+
+impl<T, Derived> From<Vec<T>> for Base<T, Derived> {
+    fn from(items: Vec<T>) -> Self {
+        Self { derived: OnceLock::new(), _gap: [0; 6], items }
+    }
+}
+
+impl<T: Clone, Derived> Clone for Base<T, Derived> {
+    fn clone(&self) -> Self {
+        self.items.clone().into()
+    }
+}
+
+impl<T: Clone, Derived> Clone for Shared<T, Derived> {
+    fn clone(&self) -> Self {
+        Self { base: self.base.clone(), changed: self.changed.clone(), added: self.added.clone() }
+    }
+}
+
+impl<T, Derived> Default for Shared<T, Derived> {
     fn default() -> Self {
         Vec::new().into()
     }
 }
 
-impl<T> From<Vec<T>> for Shared<T> {
+impl<T, Derived> From<Vec<T>> for Shared<T, Derived> {
     fn from(items: Vec<T>) -> Self {
-        Self { base: Arc::new(items), changed: FxHashMap::default(), added: Vec::new() }
+        Self { base: Arc::new(items.into()), changed: FxHashMap::default(), added: Vec::new() }
     }
 }
 
-impl<T: Clone> Shared<T> {
+impl<T: Clone, Derived> Shared<T, Derived> {
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.base.len() + self.added.len()
+        self.base.items.len() + self.added.len()
     }
 
-    /// The part that clones have in common, without this one's changes.
-    pub(crate) fn base(&self) -> &Arc<Vec<T>> {
-        &self.base
+    /// The items that it has in common with its clones, if it has any clones, and a place for what
+    /// is derived from those items.
+    pub(crate) fn common(&self) -> Option<(&[T], &OnceLock<Derived>)> {
+        (!self.base.is_unique()).then_some((&self.base.items, &self.base.derived))
     }
 
     pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
@@ -48,13 +79,12 @@ impl<T: Clone> Shared<T> {
 
     #[inline]
     fn should_own(&self) -> bool {
-        Arc::strong_count(&self.base) == 1
-            || self.changed.len() + self.added.len() > self.base.len() / 2
+        self.base.is_unique() || self.changed.len() + self.added.len() > self.base.items.len() / 2
     }
 
     /// Makes reading faster by taking a copy, if `steps` of work pay for one.
     pub(crate) fn settle(&mut self, steps: usize) {
-        if !(self.changed.is_empty() && self.added.is_empty()) && steps > self.base.len() * 8 {
+        if !(self.changed.is_empty() && self.added.is_empty()) && steps > self.len() * 8 {
             self.own();
         }
     }
@@ -62,7 +92,8 @@ impl<T: Clone> Shared<T> {
     /// The items as a plain vector, copied if another clone has them too.
     #[inline(always)]
     pub(crate) fn own(&mut self) -> &mut Vec<T> {
-        let base = Arc::make_mut(&mut self.base);
+        let Base { derived, items: base, .. } = Arc::make_mut(&mut self.base);
+        derived.take();
         if !self.changed.is_empty() || !self.added.is_empty() {
             merge(base, &mut self.changed, &mut self.added);
         }
@@ -76,37 +107,37 @@ fn merge<T>(base: &mut Vec<T>, changed: &mut FxHashMap<usize, T>, added: &mut Ve
     base.append(&mut std::mem::take(added));
 }
 
-impl<T> Shared<T> {
+impl<T, Derived> Shared<T, Derived> {
     #[inline(never)]
     fn private(&self, index: usize) -> &T {
-        match self.base.get(index) {
+        match self.base.items.get(index) {
             Some(shared) => self.changed.get(&index).unwrap_or(shared),
-            None => &self.added[index - self.base.len()],
+            None => &self.added[index - self.base.items.len()],
         }
     }
 }
 
-impl<T> Index<usize> for Shared<T> {
+impl<T, Derived> Index<usize> for Shared<T, Derived> {
     type Output = T;
 
     #[inline(always)]
     fn index(&self, index: usize) -> &T {
-        match self.base.get(index) {
+        match self.base.items.get(index) {
             Some(item) if self.changed.is_empty() => item,
             _ => self.private(index),
         }
     }
 }
 
-impl<T: Clone> IndexMut<usize> for Shared<T> {
+impl<T: Clone, Derived> IndexMut<usize> for Shared<T, Derived> {
     #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
         if self.should_own() {
             return &mut self.own()[index];
         }
-        match self.base.get(index) {
+        match self.base.items.get(index) {
             Some(shared) => self.changed.entry(index).or_insert_with(|| shared.clone()),
-            None => &mut self.added[index - self.base.len()],
+            None => &mut self.added[index - self.base.items.len()],
         }
     }
 }
