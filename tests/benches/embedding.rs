@@ -2,6 +2,7 @@
 
 use prolog_rs_engine::{Engine, ErrorKind, Limits, Term};
 use std::fmt::Write;
+use std::hint::black_box;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -48,17 +49,41 @@ fn request(rules: &Engine, goal: &Term) {
     assert!(pl.query(goal).bind("User", "guest").holds().unwrap());
 }
 
-/// How many times more work two threads do than one: the best of five for each.
+/// How many times more work two threads do than one: the median of eleven pairs of runs.
 fn scaling(work: impl Fn() + Sync) -> f64 {
     let time = |threads| {
-        let once = |_| {
-            let start = Instant::now();
-            thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(&work))));
-            start.elapsed()
-        };
-        (0..5).map(once).min().unwrap_or_default().as_secs_f64()
+        let start = Instant::now();
+        thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(&work))));
+        start.elapsed().as_secs_f64()
     };
-    2.0 * time(1) / time(2)
+    let mut ratios = [(); 11].map(|()| 2.0 * time(1) / time(2));
+    ratios.sort_by(f64::total_cmp);
+    ratios[5]
+}
+
+/// Both threads clone one engine and use one goal.
+fn threads(rules: &Engine, goal: &Term) {
+    let report = |name: &str, work: &(dyn Fn() + Sync)| {
+        println!("two threads do {:.2} times the {name}", scaling(work));
+    };
+    report("work that shares nothing, which is the machine's bound", &|| {
+        (0..1_000_000).for_each(|number| drop(black_box(format!("{number:>40}"))));
+    });
+    report("prepared queries", &|| {
+        let mut pl = rules.clone();
+        for _ in 0..50_000 {
+            assert!(pl.query(goal).bind("User", "user7").holds().unwrap());
+        }
+    });
+    report("queries from text, with an answer", &|| {
+        let mut pl = rules.clone();
+        for _ in 0..30_000 {
+            assert!(pl.query("role(user7, Role)").first().unwrap().is_some());
+        }
+    });
+    report("cycles of clone, assert three, query, drop", &|| {
+        (0..6000).for_each(|_| request(rules, goal));
+    });
 }
 
 fn overshoot() {
@@ -99,12 +124,7 @@ fn main() {
     println!("prepared query: {:.2?}", median(2000, || ask(&mut pl)));
     println!("clone, assert three, query, drop: {:.1?}", median(100, || request(&rules, &goal)));
 
-    let queries = scaling(|| {
-        let mut pl = rules.clone();
-        (0..100_000).for_each(|_| ask(&mut pl));
-    });
-    let clones = scaling(|| (0..3000).for_each(|_| request(&rules, &goal)));
-    println!("two threads: {queries:.2} times the queries, {clones:.2} times the clones");
+    threads(&rules, &goal);
 
     for half in ["first", "second"] {
         let before = resident();

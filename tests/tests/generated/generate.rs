@@ -285,7 +285,8 @@ impl Generator {
         let Some(depth) = depth.checked_sub(1).filter(|_| self.random.chance(40)) else {
             return self.simple();
         };
-        match self.random.below(24) {
+        match self.random.below(26) {
+            24.. => self.crowd(depth),
             0..5 => apply(";", [self.branch(depth), self.branch(depth)]),
             5..13 => {
                 let arrow = self.random.pick(&["->", "->", "->", "*->"]);
@@ -338,6 +339,19 @@ impl Generator {
                 apply("call", [&[closure], &arguments[kept..]].concat())
             }
         }
+    }
+
+    /// Keeps more variables alive across a goal than one instruction can save or load.
+    fn crowd(&mut self, depth: usize) -> Term {
+        let variables = self.some(&[6, 8, 9, 15, 23], Self::fresh);
+        let value =
+            |variable: &Term| apply("=", [variable.clone(), apply("f", [self.term(0, 30)])]);
+        let mut goals: Vec<Term> = variables.iter().map(value).collect();
+        goals
+            .push(apply("member", [self.variable(), list(vec![atom("b"), atom("c")], atom("[]"))]));
+        goals.push(if self.random.chance(50) { atom("!") } else { self.goal(depth) });
+        goals.push(self.show(apply("g", variables)));
+        all(goals)
     }
 
     fn body(&mut self, depth: usize) -> Term {

@@ -2,6 +2,7 @@
 
 use super::answer::Naming;
 use super::goal::{Goal, read_goal};
+use super::query::Holder;
 use super::{Error, ErrorKind, IntoGoal, IntoTerm, Limits, Loaded, Query, Result, Source};
 use crate::load::Loader;
 use crate::runtime::{Listener, Runtime};
@@ -106,7 +107,8 @@ impl Engine {
     /// [`ErrorKind::Load`] holds every error in the text, whose other clauses have been loaded. A
     /// limit or `halt` stops the loading where it is.
     pub fn consult(&mut self, source: impl Into<Source>) -> Result<Loaded> {
-        let mut answers = Query::borrowing(self, Goal::Consult(source.into())).into_iter();
+        let goal = |_: &mut Self| Goal::Consult(source.into());
+        let mut answers = Query::new(Holder::Borrowed(self), goal).into_iter();
         answers.next().transpose()?;
         let diagnostics = answers.take_diagnostics();
         if diagnostics.iter().any(|found| found.severity() == Severity::Error) {
@@ -147,12 +149,12 @@ impl Engine {
 
     /// A query for `goal`, which is a text or a [`Term`]. Nothing runs until an answer is asked for.
     pub fn query(&mut self, goal: impl IntoGoal) -> Query<'_> {
-        Query::borrowing(self, goal.into_goal())
+        Query::new(Holder::Borrowed(self), |engine| goal.into_goal(engine))
     }
 
     /// As [`query`](Self::query), for a query that owns its engine.
     pub fn into_query(self, goal: impl IntoGoal) -> Query<'static> {
-        Query::owning(self, goal.into_goal())
+        Query::new(Holder::Owned(self), |engine| goal.into_goal(engine))
     }
 
     /// Replaces the limits of every later query and consult.

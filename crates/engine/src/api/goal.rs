@@ -1,6 +1,6 @@
 //! What can be queried, and how it gets onto the heap.
 
-use super::{Error, ErrorKind, Result, Source};
+use super::{Engine, Error, ErrorKind, Result, Source};
 use crate::machine::Machine;
 use crate::runtime::Runtime;
 use crate::source::SourceText;
@@ -13,48 +13,56 @@ use prolog_rs_parser::Parser;
 pub trait IntoGoal: Sealed {}
 
 pub trait Sealed {
-    fn into_goal(self) -> Goal;
+    /// The goal for a query that is about to start on `engine`.
+    fn into_goal(self, engine: &mut Engine) -> Goal;
 }
 
 pub enum Goal {
     Text(String),
-    Term(Term),
+    /// A term is put on the heap at once, so that the query need not hold on to it.
+    Built(Built),
     Consult(Source),
 }
+
+pub struct Built(Cell, Names);
 
 impl<T: Sealed> IntoGoal for T {}
 
 impl Sealed for String {
-    fn into_goal(self) -> Goal {
+    fn into_goal(self, _: &mut Engine) -> Goal {
         Goal::Text(self)
     }
 }
 
 impl<T: AsRef<str> + ?Sized> Sealed for &T {
-    fn into_goal(self) -> Goal {
+    fn into_goal(self, _: &mut Engine) -> Goal {
         Goal::Text(self.as_ref().to_owned())
     }
 }
 
 impl Sealed for Term {
-    fn into_goal(self) -> Goal {
-        Goal::Term(self)
+    fn into_goal(self, engine: &mut Engine) -> Goal {
+        (&self).into_goal(engine)
     }
 }
 
 impl Sealed for &Term {
-    fn into_goal(self) -> Goal {
-        Goal::Term(self.clone())
+    fn into_goal(self, engine: &mut Engine) -> Goal {
+        let mut names = Names::default();
+        Goal::Built(Built(engine.runtime.machine.heap.import(self, &mut names), names))
     }
 }
 
 impl Goal {
     /// Builds the goal, and adds its variables to `names`.
-    pub(super) fn build(&self, runtime: &mut Runtime, names: &mut Names) -> Result<Cell> {
+    pub(super) fn build(&mut self, runtime: &mut Runtime, names: &mut Names) -> Result<Cell> {
         let machine = &mut runtime.machine;
         Ok(match self {
             Self::Text(text) => read_goal(machine, text, names)?,
-            Self::Term(term) => machine.heap.import(term, names),
+            Self::Built(Built(goal, own)) => {
+                std::mem::swap(names, own);
+                *goal
+            }
             Self::Consult(source) => {
                 let source = machine.add_source(source.text.clone(), source.is_legacy);
                 let user = machine.heap.atom("user");

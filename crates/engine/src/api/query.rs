@@ -25,24 +25,22 @@ pub struct Query<'m> {
 }
 
 impl Holder<'_> {
-    pub(super) fn runtime(&mut self) -> &mut Runtime {
+    fn engine(&mut self) -> &mut Engine {
         match self {
-            Self::Borrowed(engine) => &mut engine.runtime,
-            Self::Owned(engine) => &mut engine.runtime,
+            Self::Borrowed(engine) => engine,
+            Self::Owned(engine) => engine,
         }
+    }
+
+    pub(super) fn runtime(&mut self) -> &mut Runtime {
+        &mut self.engine().runtime
     }
 }
 
 impl<'m> Query<'m> {
-    pub(super) fn borrowing(engine: &'m mut Engine, goal: Goal) -> Self {
-        Self::new(engine.limits.clone(), Holder::Borrowed(engine), goal)
-    }
-
-    pub(super) fn owning(engine: Engine, goal: Goal) -> Self {
-        Self::new(engine.limits.clone(), Holder::Owned(engine), goal)
-    }
-
-    fn new(limits: Limits, engine: Holder<'m>, goal: Goal) -> Self {
+    pub(super) fn new(mut engine: Holder<'m>, goal: impl FnOnce(&mut Engine) -> Goal) -> Self {
+        engine.runtime().machine.reset();
+        let (goal, limits) = (goal(engine.engine()), engine.engine().limits.clone());
         let mut run = Run::default();
         (run.budget, run.diagnostics) = (limits.0, matches!(goal, Goal::Consult(_)).then(Vec::new));
         Self { engine, goal, parameters: Vec::new(), allows_cycles: false, run }

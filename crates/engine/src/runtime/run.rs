@@ -58,14 +58,14 @@ pub(crate) struct Run<'m> {
 }
 
 impl Runtime {
-    /// Starts a query. `build` gives its goal and the list of the variables to report.
+    /// Starts a query on a machine that has been reset. `build` gives its goal and the list of the
+    /// variables to report.
     pub(crate) fn start<E>(
         &mut self,
         run: &mut Run,
         build: impl FnOnce(&mut Self) -> Result<(Cell, Cell), E>,
     ) -> Result<(), E> {
         let machine = &mut self.machine;
-        machine.reset();
         machine.streams.captured = run.sink.is_some();
         machine.set_memory_limit(run.budget.memory.unwrap_or(Memory::DEFAULT_LIMIT), &self.code);
         let meter = &mut machine.heap.meter;

@@ -64,6 +64,7 @@ impl Runtime {
     /// A copy with no grants, no listener and none of the host's predicates.
     fn sealed_copy(&self) -> Self {
         let mut copy = self.clone();
+        copy.machine.reset();
         copy.listener = None;
         copy.machine.streams.grants = Grants::default();
         copy.machine.extension::<Inquiry>().is_trial = true;

@@ -1,6 +1,9 @@
 //! The term that an embedder holds: it belongs to no engine and has no lifetime.
+//!
+//! Texts are copied on their way to and from a heap. Sharing them would have the threads that use
+//! one goal or one program fight over the counts of their owners.
 
-use super::{Cell, Heap, Number, View};
+use super::{Atom, Cell, Heap, Number, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -149,9 +152,10 @@ impl Heap {
         while let Some((term, address)) = next {
             self.cells[address] = match &term.0 {
                 Node::Variable(name) if &**name == "_" => self.variable(),
-                Node::Variable(name) => {
-                    *names.entry(name.clone()).or_insert_with(|| self.variable())
-                }
+                Node::Variable(name) => names
+                    .get(name)
+                    .copied()
+                    .unwrap_or_else(|| *names.entry(Arc::from(&**name)).or_insert(self.variable())),
                 Node::Atom(text) => self.atom(text),
                 Node::String(text) => self.string(text),
                 Node::Number(number) => self.put_number(number),
@@ -177,15 +181,17 @@ impl Heap {
     /// An owned copy of `term` that keeps its sharing. `name` names the unbound variables, and
     /// also the compound terms at which a cycle closes, which become variables.
     pub(crate) fn export(&self, term: Cell, mut name: impl FnMut(Cell) -> Arc<str>) -> Term {
-        let mut leaf = |term: Cell| match self.view(term) {
-            View::Atom(atom) => Term(Node::Atom(self.atoms.shared_text(atom))),
-            View::String(text) => Term(Node::String(self.atoms.shared_text(text))),
+        let mut leaf = |term: Cell, text: &mut dyn FnMut(Atom) -> Arc<str>| match self.view(term) {
+            View::Atom(atom) => Term(Node::Atom(text(atom))),
+            View::String(string) => Term(Node::String(text(string))),
             _ => Term(self.number(term).map_or_else(|| Node::Variable(name(term)), Node::Number)),
         };
-        let term = self.resolve(term);
+        let (term, mut copy_text) = (self.resolve(term), |atom| self.atoms.text(atom).into());
         if !term.is_compound() {
-            return leaf(term);
+            return leaf(term, &mut copy_text);
         }
+        let mut texts = FxHashMap::<Atom, Arc<str>>::default();
+        let mut text = |atom| texts.entry(atom).or_insert_with(|| copy_text(atom)).clone();
         let (mut work, mut done) = (vec![(term, true)], Vec::new());
         // `None` while the term's arguments are being copied.
         let mut copies: FxHashMap<Cell, Option<Term>> = FxHashMap::default();
@@ -193,7 +199,7 @@ impl Heap {
             match (self.view(term), copies.get(&term)) {
                 (View::Compound(functor, arguments), _) if !entering => {
                     let arguments = done.split_off(done.len() - arguments.len());
-                    let copy = Term::from_parts(self.atoms.shared_text(functor), arguments);
+                    let copy = Term::from_parts(text(functor), arguments);
                     copies.insert(term, Some(copy.clone()));
                     done.push(copy);
                 }
@@ -203,9 +209,9 @@ impl Heap {
                     work.extend(arguments.rev().map(|address| (self.at(address), true)));
                 }
                 (_, Some(Some(copy))) => done.push(copy.clone()),
-                _ => done.push(leaf(term)),
+                _ => done.push(leaf(term, &mut text)),
             }
         }
-        done.pop().unwrap_or_else(|| leaf(term))
+        done.pop().unwrap_or_else(|| leaf(term, &mut text))
     }
 }
