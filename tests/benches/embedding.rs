@@ -2,7 +2,6 @@
 
 use prolog_rs_engine::{Engine, ErrorKind, Limits, Term};
 use std::fmt::Write;
-use std::hint::black_box;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -49,40 +48,63 @@ fn request(rules: &Engine, goal: &Term) {
     assert!(pl.query(goal).bind("User", "guest").holds().unwrap());
 }
 
-/// How many times more work two threads do than one: the median of eleven pairs of runs.
-fn scaling(work: impl Fn() + Sync) -> f64 {
+/// How many times more work two threads do than one.
+fn scaling(work: &(dyn Fn() + Sync)) -> f64 {
     let time = |threads| {
         let start = Instant::now();
-        thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(&work))));
+        thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
         start.elapsed().as_secs_f64()
     };
-    let mut ratios = [(); 11].map(|()| 2.0 * time(1) / time(2));
-    ratios.sort_by(f64::total_cmp);
-    ratios[5]
+    2.0 * time(1) / time(2)
 }
 
-/// Both threads clone one engine and use one goal.
+/// Both threads clone one engine and use one goal. A busy machine does not give two threads twice
+/// the time, so the kinds of work take turns with one that shares nothing.
 fn threads(rules: &Engine, goal: &Term) {
-    let report = |name: &str, work: &(dyn Fn() + Sync)| {
-        println!("two threads do {:.2} times the {name}", scaling(work));
+    let kinds: [(&str, &(dyn Fn() + Sync)); 4] = [
+        ("one long query, which shares nothing", &|| {
+            let goal = "numlist(1, 50, L), forall(between(1, 150000, _), reverse(L, _))";
+            assert!(Engine::new().query(goal).holds().unwrap());
+        }),
+        ("prepared queries", &|| {
+            let mut pl = rules.clone();
+            for _ in 0..300_000 {
+                assert!(pl.query(goal).bind("User", "user7").holds().unwrap());
+            }
+        }),
+        ("queries from text, with an answer", &|| {
+            let mut pl = rules.clone();
+            for _ in 0..150_000 {
+                assert!(pl.query("role(user7, Role)").first().unwrap().is_some());
+            }
+        }),
+        ("clone, assert three, query, drop", &|| (0..30_000).for_each(|_| request(rules, goal))),
+    ];
+    let rounds = [(); 9].map(|()| kinds.map(|(_, work)| scaling(work)));
+    for (index, (name, _)) in kinds.iter().enumerate() {
+        let mut ratios = rounds.map(|round| round[index]);
+        ratios.sort_by(f64::total_cmp);
+        let [least, _, _, _, median, .., most] = ratios;
+        println!("two threads: {median:.2} times one ({least:.2} to {most:.2}) for {name}");
+    }
+}
+
+fn memory(rules: &Engine, goal: &Term) {
+    let (mut pl, mut count) = (rules.clone(), 0);
+    let report = |name: &str, times: usize, work: &mut dyn FnMut()| {
+        let sizes = [0, times, times, times].map(|times| {
+            (0..times).for_each(|_| work());
+            resident()
+        });
+        println!("resident, before and after each {times} {name}: {}", sizes.join(", "));
     };
-    report("work that shares nothing, which is the machine's bound", &|| {
-        (0..1_000_000).for_each(|number| drop(black_box(format!("{number:>40}"))));
+    report("clones", 100_000, &mut || request(rules, goal));
+    report("queries", 1_000_000, &mut || {
+        assert!(pl.query(goal).bind("User", "user7").holds().unwrap());
     });
-    report("prepared queries", &|| {
-        let mut pl = rules.clone();
-        for _ in 0..50_000 {
-            assert!(pl.query(goal).bind("User", "user7").holds().unwrap());
-        }
-    });
-    report("queries from text, with an answer", &|| {
-        let mut pl = rules.clone();
-        for _ in 0..30_000 {
-            assert!(pl.query("role(user7, Role)").first().unwrap().is_some());
-        }
-    });
-    report("cycles of clone, assert three, query, drop", &|| {
-        (0..6000).for_each(|_| request(rules, goal));
+    report("queries that each make an atom", 1_000_000, &mut || {
+        count += 1;
+        assert!(!pl.query(goal).bind("User", format!("guest{count}")).holds().unwrap());
     });
 }
 
@@ -126,16 +148,6 @@ fn main() {
 
     threads(&rules, &goal);
 
-    for half in ["first", "second"] {
-        let before = resident();
-        for n in 0..500_000 {
-            assert!(!pl.query(&goal).bind("User", format!("{half}{n}")).holds().unwrap());
-        }
-        println!("{half} half million queries, each with a new atom: {before} to {}", resident());
-    }
-    let before = resident();
-    (0..100_000).for_each(|_| request(&rules, &goal));
-    println!("100,000 clones: {before} to {}", resident());
-
+    memory(&rules, &goal);
     overshoot();
 }

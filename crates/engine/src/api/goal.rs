@@ -74,10 +74,10 @@ impl Goal {
 
 /// Reads the one term in `text` onto the heap.
 pub(super) fn read_goal(machine: &mut Machine, text: &str, names: &mut Names) -> Result<Cell> {
-    let (operators, mut reading) = (machine.database.operators.clone(), Reading::default());
+    let (operators, mut reading) = (&machine.database.operators, Reading::default());
     let mut parser = Parser::new(text, 0, machine.heap.dialect).with_optional_end();
     let source = || SourceText::new("query", text.to_owned());
-    let term = match parser.next_clause(&operators) {
+    let term = match parser.next_clause(operators) {
         Ok(Some(tree)) => {
             reading.build(&mut machine.heap, tree, machine.database.flags.double_quotes)
         }
@@ -90,7 +90,7 @@ pub(super) fn read_goal(machine: &mut Machine, text: &str, names: &mut Names) ->
         }
     };
     let end = parser.offset();
-    if !matches!(parser.next_clause(&operators), Ok(None)) {
+    if !matches!(parser.next_clause(operators), Ok(None)) {
         let stop = source().location(prolog_rs_parser::Span { start: end - 1, end });
         let found =
             Diagnostic::new(crate::Severity::Error, "there is more after the end of the query")

@@ -5,7 +5,7 @@ use crate::database::{
     Clause, Definition, ModuleId, Predicate, PredicateId, Resolution, is_reserved,
 };
 use crate::machine::{Arguments, Builtin, Control, Exit, Machine, Purpose};
-use crate::term::{Atom, Cell, Exception, Outcome};
+use crate::term::{Atom, Cell, Exception, Outcome, Stored};
 use crate::text::Reading;
 use prolog_rs_parser::Parser;
 
@@ -139,9 +139,9 @@ fn assert(
     }
     machine.heap.reserve_copy(term)?;
     let (id, head, body) = split_clause(machine, term, ModuleId::USER)?;
-    let (clause, id) =
-        (Clause::new(&mut machine.heap, head, body, None)?, dynamic_predicate(machine, id)?);
-    machine.reserve_database(clause.bytes())?;
+    let id = dynamic_predicate(machine, id)?;
+    let clause = Clause::new(&mut machine.heap, head, body, None)?;
+    machine.memory.reserve_in(&machine.database, clause.bytes())?;
     let identity = machine.database.change(id, |clauses| clauses.add(clause, at_front));
     Ok(reference.is_none_or(|reference| {
         let own = machine.clause_reference(id, identity);
@@ -281,9 +281,9 @@ fn referred(machine: &Machine, reference: Cell) -> Outcome<Option<(PredicateId, 
 pub(crate) fn referred_to(
     machine: &Machine,
     reference: Cell,
-) -> Outcome<Option<(PredicateId, Clause)>> {
+) -> Outcome<Option<(PredicateId, Stored)>> {
     Ok(referred(machine, reference)?.and_then(|(id, position)| {
-        Some((id, machine.database[id].clauses.as_ref()?.at(position).clone()))
+        Some((id, machine.database[id].clauses.as_ref()?.at(position).kept()))
     }))
 }
 
@@ -292,7 +292,7 @@ fn referred_clause(
     &[reference, module, head, body, ..]: &Arguments,
 ) -> Outcome<bool> {
     let Some((id, clause)) = referred_to(machine, reference)? else { return Ok(false) };
-    let (own_head, own_body) = clause.load(&mut machine.heap);
+    let (own_head, own_body) = Clause(&clause.0).load(&mut machine.heap);
     let home = Cell::atom(machine.database.module(machine.database[id].module).name);
     Ok([(module, home), (head, own_head), (body, own_body)]
         .into_iter()
@@ -306,9 +306,9 @@ fn clause_names(
     &[reference, head, body, names, ..]: &Arguments,
 ) -> Outcome<bool> {
     let Some((_, clause)) = referred_to(machine, reference)? else { return Ok(false) };
-    let (own_head, own_body) = clause.load(&mut machine.heap);
+    let (own_head, own_body) = Clause(&clause.0).load(&mut machine.heap);
     let mut pairs = Vec::new();
-    if let Some(position) = clause.position() {
+    if let Some(position) = Clause(&clause.0).position() {
         let (source, mut reading) =
             (machine.database.sources.get(position.source).clone(), Reading::default());
         let mut parser = Parser::new(&source.text, position.offset as usize, machine.heap.dialect);
@@ -339,7 +339,8 @@ fn clause_names(
 }
 
 fn clause_place(machine: &mut Machine, &[reference, file, line, ..]: &Arguments) -> Outcome<bool> {
-    let Some(position) = referred_to(machine, reference)?.and_then(|(_, clause)| clause.position())
+    let Some(position) =
+        referred_to(machine, reference)?.and_then(|(_, clause)| Clause(&clause.0).position())
     else {
         return Ok(false);
     };

@@ -87,7 +87,7 @@ fn nb_setval(machine: &mut Machine, &[name, value, ..]: &Arguments) -> Outcome<b
         (machine.heap.expect_atom(name)?, machine.heap.store(value, Attributes::Keep));
     let old = machine.database.globals.get(&name).map_or(0, |(value, _)| value.bytes());
     if value.bytes() > old {
-        machine.reserve_database(value.bytes() - old)?;
+        machine.memory.reserve_in(&machine.database, value.bytes() - old)?;
     }
     replace(machine, name, Some(value));
     Ok(true)

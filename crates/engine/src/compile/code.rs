@@ -1,8 +1,8 @@
 //! An engine's code, and what is known about each instruction in it.
 
 use super::{Address, Instruction, Register};
-use crate::database::{Clause, ModuleId, PredicateId};
-use crate::term::{Bits, each_bit};
+use crate::database::{ModuleId, PredicateId};
+use crate::term::{Bits, Stored, each_bit};
 use std::sync::Arc;
 
 /// The instructions that are always there.
@@ -59,7 +59,7 @@ pub(crate) struct Note {
 #[derive(Debug)]
 pub(crate) struct Unit {
     pub(crate) predicate: Option<PredicateId>,
-    pub(crate) clauses: Vec<Clause>,
+    pub(crate) clauses: Vec<Stored>,
     pub(super) notes: Vec<Note>,
     /// The most slots that any of its frames has.
     pub(crate) frame_size: usize,
@@ -107,7 +107,7 @@ impl Live {
 impl Unit {
     fn bytes(&self) -> usize {
         self.notes.len() * (size_of::<Note>() + 2 * size_of::<Instruction>())
-            + self.clauses.iter().map(Clause::bytes).sum::<usize>()
+            + self.clauses.iter().map(Stored::bytes).sum::<usize>()
     }
 }
 
@@ -210,6 +210,6 @@ impl Code {
         self.units
             .iter()
             .flat_map(|(_, unit)| &unit.clauses)
-            .for_each(|clause| used.insert_atoms(clause.cells()));
+            .for_each(|clause| used.insert_atoms(&clause.0));
     }
 }

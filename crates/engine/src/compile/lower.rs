@@ -43,7 +43,7 @@ pub(super) fn lower(
     heap: &mut Heap,
     database: &mut Database,
     predicate: PredicateId,
-    clause: &Clause,
+    clause: Clause,
 ) -> Lowered<Rule> {
     let (base, module) = (heap.top(), database[predicate].module);
     clause.load(heap);

@@ -25,7 +25,7 @@ pub(crate) use code::{Code, Live, Note, Place, Site, address};
 pub(crate) use instruction::{Address, Instruction, Operand, Orders, Register, Transfers};
 
 use crate::database::{Clause, Database, PredicateId};
-use crate::term::Heap;
+use crate::term::{Heap, Stored};
 
 /// The predicate is beyond what the compiler takes.
 #[derive(Debug)]
@@ -52,10 +52,7 @@ pub(crate) fn compile(
         translate(heap, database, id)
     };
     match unit {
-        Ok(unit) => {
-            heap.meter.spend(unit.instructions.len() * 256);
-            database[id].code = std::sync::Arc::make_mut(code).install(unit);
-        }
+        Ok(unit) => database[id].code = std::sync::Arc::make_mut(code).install(unit),
         Err(TooLarge) => database[id].is_interpreted = true,
     }
     database[id].was_compiled = true;
@@ -67,8 +64,10 @@ fn translate(
     id: PredicateId,
 ) -> Result<code::Assembled, TooLarge> {
     let stored = database[id].clauses.iter().flat_map(|clauses| clauses.iter());
-    let clauses: Vec<Clause> = stored.map(|(_, clause)| clause.clone()).collect();
-    let lower = |clause| heap.tentatively(|heap| lower::lower(heap, database, id, clause));
+    let clauses: Vec<Stored> = stored.map(|(_, clause)| clause.kept()).collect();
+    let lower = |clause: &Stored| {
+        heap.tentatively(|heap| lower::lower(heap, database, id, Clause(&clause.0)))
+    };
     let rules = clauses.iter().map(lower).collect::<Result<Vec<_>, _>>()?;
     let arity = database[id].arity;
     let (mut instructions, notes) = allocate::allocate(&select::select(&rules, arity), arity)?;

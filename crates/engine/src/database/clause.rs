@@ -7,8 +7,8 @@ use std::hash::{BuildHasher, Hasher};
 use std::ops::Range;
 
 /// A copy that starts with the head, the body, and the position in the source as an integer.
-#[derive(Clone, Debug)]
-pub(crate) struct Clause(Stored);
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clause<'a>(pub(crate) &'a [Cell]);
 
 const NO_POSITION: Cell = Cell::small(-1);
 
@@ -54,10 +54,11 @@ pub(super) fn deep_key(cells: &[Cell], term: Cell) -> Option<Cell> {
     Some(Cell(hasher.finish() >> 1))
 }
 
-impl Clause {
+impl<'a> Clause<'a> {
+    /// A clause that lasts until the heap is next used.
     #[inline]
     pub(crate) fn new(
-        heap: &mut Heap,
+        heap: &'a mut Heap,
         head: Cell,
         body: Cell,
         position: Option<Position>,
@@ -65,41 +66,45 @@ impl Clause {
         let position = position.map_or(NO_POSITION, |at| {
             Cell::small(i64::from(at.source) << 32 | i64::from(at.offset))
         });
-        let stored = heap
-            .with_copy(&[head, body, position], Attributes::Drop, |_, copy| Stored(copy.into()));
         // Only the copy of a cyclic or shared term points backwards at a compound.
         let points_back =
             |(index, cell): (usize, &Cell)| cell.is_compound() && cell.address() <= index;
-        if stored.0.iter().enumerate().any(points_back)
+        let may_be_cyclic = |_: &mut Heap, copy: &[Cell]| copy.iter().enumerate().any(points_back);
+        if heap.with_copy(&[head, body, position], Attributes::Drop, may_be_cyclic)
             && [head, body].iter().any(|&part| !heap.cycles(part).is_empty())
         {
             return Err(Exception::representation("acyclic_term"));
         }
-        Ok(Self(stored))
+        Ok(Self(heap.last_copy()))
     }
 
     #[inline(always)]
-    pub(crate) fn cells(&self) -> &[Cell] {
-        &self.0.0
+    pub(crate) fn cells(self) -> &'a [Cell] {
+        self.0
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        self.0.bytes()
+    /// A copy that outlasts changes to its predicate.
+    pub(crate) fn kept(self) -> Stored {
+        Stored(self.0.into())
+    }
+
+    pub(crate) fn bytes(self) -> usize {
+        size_of_val(self.0)
     }
 
     #[inline]
-    pub(crate) fn is_fact(&self) -> bool {
+    pub(crate) fn is_fact(self) -> bool {
         self.cells()[1] == Cell::TRUE
     }
 
-    pub(crate) fn position(&self) -> Option<Position> {
+    pub(crate) fn position(self) -> Option<Position> {
         let packed = self.cells()[2].as_small().filter(|packed| *packed >= 0)?;
         Some(Position { source: (packed >> 32) as u32, offset: packed as u32 })
     }
 
     /// Where the cells are that a call's registers must unify with.
     #[inline(always)]
-    pub(crate) fn arguments(&self) -> Range<usize> {
+    pub(crate) fn arguments(self) -> Range<usize> {
         let head = self.cells()[0];
         match head.tag() {
             Tag::List => head.address()..head.address() + 2,
@@ -114,7 +119,7 @@ impl Clause {
     }
 
     /// Puts a copy on the heap and returns its head and its body.
-    pub(crate) fn load(&self, heap: &mut Heap) -> (Cell, Cell) {
+    pub(crate) fn load(self, heap: &mut Heap) -> (Cell, Cell) {
         let base = heap.top();
         (heap.load(self.cells()), heap.cells[base + 1])
     }

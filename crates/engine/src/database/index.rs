@@ -1,18 +1,20 @@
 //! An index threads the clauses that share a key into a chain, in clause order.
 //!
-//! A position is a slot's number plus one, and 0 ends a chain. Links are only ever added, so a
+//! A link is the position of a record, and 0 ends a chain. Links are only ever added, so a
 //! search that is part of the way along a chain is not disturbed by later changes.
 
 use super::clause::deep_key;
+use super::records::{Record, Records};
 use super::{Clause, key_of};
-use crate::term::{Cell, Shared, Table, Tag};
+use crate::term::{Bits, Cell, Shared, Table, Tag};
 use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, Hasher};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Chain {
     pub(super) first: u32,
-    last: u32,
+    /// The number of its last record.
+    pub(super) last: u32,
     /// How many of its clauses are alive.
     pub(super) count: u32,
 }
@@ -39,7 +41,7 @@ pub(super) struct Index {
     keyed: Table<Chain, { Cell::small(15).0 }>,
     /// The clauses without a key, which every call must consider.
     pub(super) open: Chain,
-    /// For each slot, the position after it in its chain.
+    /// For each record, the position after it in its chain.
     pub(super) next: Shared<u32>,
 }
 
@@ -68,8 +70,10 @@ impl Focus {
         }
     }
 
-    pub(super) fn several(arguments: impl Iterator<Item = usize>) -> Self {
-        Self::Several(arguments.map(|argument| 1 << argument).sum())
+    /// All of `arguments` together, if there are several.
+    pub(super) fn several(arguments: impl Iterator<Item = usize>) -> Option<Self> {
+        let bits: u64 = arguments.map(|argument| 1 << argument).sum();
+        (bits.count_ones() > 1).then_some(Self::Several(bits))
     }
 
     /// What to look at in a compound argument: all of it, or its first parts if it has variables.
@@ -88,25 +92,51 @@ impl Focus {
     }
 }
 
-impl Clause {
+impl Clause<'_> {
     #[inline(always)]
-    pub(super) fn key(&self, focus: Focus) -> Option<Cell> {
-        if focus == Focus::Nothing {
-            None
-        } else {
-            focus.key(self.cells(), &self.cells()[self.arguments()])
+    fn key(self, focus: Focus) -> Option<Cell> {
+        match focus {
+            Focus::Nothing => None,
+            Focus::Surface(at) => key_of(self.cells(), self.cells()[self.arguments().start + at]),
+            _ => focus.key(self.cells(), &self.cells()[self.arguments()]),
         }
     }
 }
 
+/// About how many of `count` keys differ, from the share of as many bits that their hashes miss.
+fn variety(keys: impl Iterator<Item = Cell>, count: usize) -> usize {
+    let (mut hit, hasher) = (Bits::below(count), foldhash::quality::FixedState::default());
+    let bit = |key: Cell| ((hasher.hash_one(key) >> 32) * count as u64 >> 32) as usize;
+    let missed = count - keys.filter(|&key| hit.insert(bit(key))).count();
+    (count as f64 * (count as f64 / missed as f64).ln().min(1.0)) as usize
+}
+
 impl Index {
     pub(super) fn new(focus: Focus) -> Self {
+        Self::with_capacity(focus, 0)
+    }
+
+    fn with_capacity(focus: Focus, keys: usize) -> Self {
         Self {
             focus,
-            keyed: Table::with_capacity(0),
+            keyed: Table::with_capacity(keys),
             open: Chain::default(),
             next: Shared::default(),
         }
+    }
+
+    /// An index of at most `count` records.
+    pub(super) fn of<'a>(
+        focus: Focus,
+        records: impl Iterator<Item = Record<'a>> + Clone,
+        count: usize,
+    ) -> Self {
+        // Growing a large table step by step would cost as much as filling it.
+        let keys = records.clone().filter_map(|record| record.clause.key(focus));
+        let mut index =
+            Self::with_capacity(focus, if count > 1000 { variety(keys, count) } else { 0 });
+        records.for_each(|record| index.add(&record));
+        index
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -119,37 +149,40 @@ impl Index {
     }
 
     #[inline(always)]
-    fn chain_of(&mut self, clause: &Clause) -> (&mut Chain, &mut Shared<u32>) {
+    fn chain_of(&mut self, clause: Clause) -> (&mut Chain, &mut Shared<u32>) {
         match clause.key(self.focus) {
             Some(key) => (self.keyed.entry(key.0), &mut self.next),
             None => (&mut self.open, &mut self.next),
         }
     }
 
-    /// Threads in the clause of the next slot.
+    /// Threads in the next record.
     #[inline]
-    pub(super) fn add(&mut self, clause: &Clause, at_front: bool, is_alive: bool) {
-        let (chain, next) = self.chain_of(clause);
+    pub(super) fn add(&mut self, record: &Record) {
+        let (chain, next) = self.chain_of(record.clause);
+        let (position, number, at_front) = (record.position, record.number as u32, record.rank < 0);
         next.push(if at_front { chain.first } else { 0 });
-        let position = next.len() as u32;
         if chain.first == 0 {
-            (chain.first, chain.last) = (position, position);
+            (chain.first, chain.last) = (position, number);
         } else if at_front {
             chain.first = position;
         } else {
-            next[chain.last as usize - 1] = position;
-            chain.last = position;
+            next[chain.last as usize] = position;
+            chain.last = number;
         }
-        chain.count += u32::from(is_alive);
+        chain.count += u32::from(record.is_alive());
     }
 
     /// Notes that `clause` has died, and lets new calls skip the dead at the start of its chain.
     #[inline]
-    pub(super) fn remove(&mut self, clause: &Clause, is_dead: impl Fn(u32) -> bool) {
+    pub(super) fn remove(&mut self, clause: Clause, records: &Records) {
         let (chain, next) = self.chain_of(clause);
         chain.count = chain.count.saturating_sub(1);
-        while chain.first != 0 && is_dead(chain.first) {
-            chain.first = next[chain.first as usize - 1];
+        while chain.first != 0
+            && let first = records.at(chain.first)
+            && !first.is_alive()
+        {
+            chain.first = next[first.number];
         }
     }
 }

@@ -5,15 +5,18 @@
 mod catalogue;
 mod clause;
 mod clauses;
+mod filter;
 mod flags;
 mod index;
 mod libraries;
 mod predicate;
+mod records;
 mod resolve;
 
 pub(crate) use catalogue::{Signature, catalogue, declarations};
 pub(crate) use clause::{Clause, key_of};
-pub(crate) use clauses::{Clauses, Cursor, Filter};
+pub(crate) use clauses::{Clauses, Cursor};
+pub(crate) use filter::Filter;
 pub(crate) use flags::{FlagKind, Flags, Quotes, Unknown};
 pub(crate) use libraries::LIBRARIES;
 pub(crate) use predicate::{Definition, Module, ModuleId, Predicate, PredicateId};

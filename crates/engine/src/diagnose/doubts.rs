@@ -90,7 +90,7 @@ impl Program<'_> {
             clauses(machine, rule.predicate)
                 .take_while(|clause| clause.position().is_none_or(|at| at.offset as usize != start))
         };
-        let cuts = |clause: &Clause| {
+        let cuts = |clause: Clause| {
             clause.cells().iter().any(|cell| {
                 cell.as_atom().is_some_and(|atom| {
                     cell.arity() == 0
@@ -255,7 +255,7 @@ impl Program<'_> {
     }
 }
 
-fn clauses(machine: &Machine, id: Option<PredicateId>) -> impl Iterator<Item = &Clause> {
+fn clauses(machine: &Machine, id: Option<PredicateId>) -> impl Iterator<Item = Clause<'_>> {
     let all = id.and_then(|id| machine.database[id].clauses.as_ref());
     all.into_iter().flat_map(|clauses| clauses.iter()).take(CLAUSES).map(|(_, clause)| clause)
 }
@@ -271,20 +271,24 @@ fn enumerates(machine: &Machine, id: PredicateId) -> bool {
 }
 
 /// A clause with an integer for that argument, or for any, unless some clause has a sum there too.
-fn column_has_number(machine: &Machine, id: PredicateId, index: Option<usize>) -> Option<&Clause> {
-    let cells = |clause: &Clause| {
+fn column_has_number(
+    machine: &Machine,
+    id: PredicateId,
+    index: Option<usize>,
+) -> Option<Clause<'_>> {
+    let cells = |clause: Clause| {
         clause.arguments().skip(index.unwrap_or(0)).take(if index.is_some() {
             1
         } else {
             usize::MAX
         })
     };
-    let is_symbolic = |clause: &Clause| {
+    let is_symbolic = |clause: Clause| {
         clause.arguments().any(|at| matches!(stored_functor(&machine.heap.atoms, clause.cells(), at), Some(("+" | "*", parts)) if parts.len() == 2))
     };
     let some = || clauses(machine, Some(id)).take(16);
     some()
-        .find(|clause| cells(clause).any(|at| clause.cells()[at].tag() == Tag::Integer))
+        .find(|&clause| cells(clause).any(|at| clause.cells()[at].tag() == Tag::Integer))
         .filter(|_| !some().any(is_symbolic))
 }
 

@@ -26,7 +26,7 @@ pub(super) fn explain(
     let (origins, sources) =
         (trace.origins(code, &machine.database), machine.database.sources.clone());
     let inner = origins.first().and_then(|origin| {
-        let position = origin.clause.position()?;
+        let position = origin.clause().position()?;
         Some((
             Written::read(machine, sources.get(position.source), position.offset as usize)?,
             origin,
@@ -40,7 +40,7 @@ pub(super) fn explain(
         let mut values = IndexMap::new();
         let goal = match &inner {
             Some((written, origin)) => {
-                let cells = written.cells(machine, &origin.clause);
+                let cells = written.cells(machine, origin.clause());
                 let pairs =
                     trace.values.as_ref().map_or(Cell::NIL, |values| machine.heap.load(&values.0));
                 for [index, value] in machine
@@ -83,7 +83,7 @@ pub(super) fn explain(
             found = found.with_note(format!("here {}", known.join(", ")));
         }
         let mut callers: Vec<_> = origins.iter().skip(usize::from(inner.is_some())).collect();
-        callers.dedup_by_key(|origin| (origin.clause.position(), origin.predicate, origin.goal));
+        callers.dedup_by_key(|origin| (origin.clause().position(), origin.predicate, origin.goal));
         for origin in callers.into_iter().take(MOST) {
             let predicate = &machine.database[origin.predicate];
             let caller = indicator(machine, predicate.name, predicate.arity);
@@ -97,10 +97,10 @@ pub(super) fn explain(
 
 /// The place of a goal in its clause.
 pub(crate) fn locate(machine: &Machine, origin: &Origin) -> Option<Location> {
-    let position = origin.clause.position()?;
+    let position = origin.clause().position()?;
     let source = machine.database.sources.get(position.source);
     Some(match Written::read(machine, source, position.offset as usize) {
-        Some(written) => written.at(written.cells(machine, &origin.clause).goal(origin.goal)),
+        Some(written) => written.at(written.cells(machine, origin.clause()).goal(origin.goal)),
         None => source.start_of(position),
     })
 }

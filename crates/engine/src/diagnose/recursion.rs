@@ -16,11 +16,11 @@ pub(super) fn explain(
     origins: &[Origin],
     is_memory: bool,
 ) -> Diagnostic {
-    let key = |origin: &Origin| (origin.predicate, origin.clause.position(), origin.goal);
+    let key = |origin: &Origin| (origin.predicate, origin.clause().position(), origin.goal);
     let repeats =
         |origin: &&Origin| origins.iter().filter(|other| key(other) == key(origin)).count() >= 3;
     let mut cycle: Vec<&Origin> = origins.iter().filter(repeats).collect();
-    cycle.sort_by_key(|origin| (origin.clause.position(), origin.goal, origin.predicate));
+    cycle.sort_by_key(|origin| (origin.clause().position(), origin.goal, origin.predicate));
     cycle.dedup_by_key(|origin| key(origin));
     let plain = Diagnostic::new(Severity::Error, limit);
     let Some(origin) = cycle.first().copied().or(origins.first()) else { return plain };
@@ -35,11 +35,11 @@ pub(super) fn explain(
         })
         .collect();
     names.dedup();
-    let cause = origin.clause.position().and_then(|position| {
+    let cause = origin.clause().position().and_then(|position| {
         let source = machine.database.sources.get(position.source);
         let written = Written::read(machine, source, position.offset as usize)?;
         let goals = written.goals();
-        let own = written.cells(machine, &origin.clause).goal(origin.goal);
+        let own = written.cells(machine, origin.clause()).goal(origin.goal);
         written
             .left_recursion(&goals)
             .filter(|_| goals[0].node == own)

@@ -3,7 +3,7 @@
 //! ```text
 //! let source = machine.database.sources.get(position.source).clone();
 //! let written = Written::read(machine, &source, position.offset as usize)?;
-//! let cells = written.cells(machine, &clause);
+//! let cells = written.cells(machine, clause);
 //! written.at(cells.goal(origin.goal));  cells.name(index);
 //! ```
 
@@ -101,7 +101,7 @@ impl<'a> Written<'a> {
 
     /// Matches the text with `clause`. Grammar rules and expansions add goals and arguments, so the
     /// goals are paired by their names, in order.
-    pub(crate) fn cells<'w>(&'w self, machine: &Machine, clause: &Clause) -> Cells<'w, 'a> {
+    pub(crate) fn cells<'w>(&'w self, machine: &Machine, clause: Clause) -> Cells<'w, 'a> {
         let (atoms, cells) = (&machine.heap.atoms, clause.cells());
         let stored = |index: usize| stored_functor(atoms, cells, index);
         let is_control = |name: &str| matches!(name, "," | ";" | "|" | "->" | "*->" | "\\+" | "{}");

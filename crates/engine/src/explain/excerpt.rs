@@ -1,6 +1,7 @@
 //! Where a goal of a stored clause stands in the source, and how it reads there.
 
 use crate::builtins::referred_to;
+use crate::database::Clause;
 use crate::diagnose::Written;
 use crate::machine::{Arguments, Machine};
 use crate::term::{Cell, Outcome, Tag};
@@ -15,6 +16,7 @@ pub(super) fn excerpt(
     &[reference, path, file, line, text, ..]: &Arguments,
 ) -> Outcome<bool> {
     let Some((_, clause)) = referred_to(machine, reference)? else { return Ok(false) };
+    let clause = Clause(&clause.0);
     let Some(position) = clause.position() else { return Ok(false) };
     let source = machine.database.sources.get(position.source).clone();
     let Some(written) = Written::read(machine, &source, position.offset as usize) else {
@@ -41,7 +43,7 @@ pub(super) fn excerpt(
     {
         (index, depth) = (cells[index].address() + 1, depth + 1);
     }
-    let (tree, mut node) = (&written.tree, written.cells(machine, &clause).goal(index));
+    let (tree, mut node) = (&written.tree, written.cells(machine, clause).goal(index));
     for later in node + 1..tree.root() {
         if depth > 0 && tree.children(later).contains(&node) {
             (node, depth) = (later, depth - 1);

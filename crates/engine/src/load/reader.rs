@@ -225,7 +225,7 @@ impl Machine {
             self.turn_to(load, id)?;
         }
         let clause = Clause::new(&mut self.heap, head, body, Some(load.position))?;
-        self.reserve_database(clause.bytes())?;
+        self.memory.reserve_in(&self.database, clause.bytes())?;
         self.database.change(id, |clauses| clauses.add(clause, false));
         Ok(())
     }

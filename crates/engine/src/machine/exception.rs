@@ -34,9 +34,15 @@ pub(crate) struct Trace {
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
     pub(crate) predicate: PredicateId,
-    pub(crate) clause: Clause,
+    clause: Stored,
     /// The index, in the stored clause, of the cell that holds the goal; 0 is the head.
     pub(crate) goal: usize,
+}
+
+impl Origin {
+    pub(crate) fn clause(&self) -> Clause<'_> {
+        Clause(&self.clause.0)
+    }
 }
 
 /// How many callers are recorded: enough to get past the library's, or to see a cycle.

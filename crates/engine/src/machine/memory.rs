@@ -7,6 +7,7 @@ use super::roots::Roots;
 use super::stacks::header;
 use super::{Choice, Machine};
 use crate::compile::Code;
+use crate::database::Database;
 use crate::term::{Bits, Cell, Exception, Outcome};
 use std::sync::Arc;
 
@@ -60,6 +61,14 @@ impl Memory {
     pub(crate) fn limit(&self) -> usize {
         self.limit
     }
+
+    /// Refuses to let the database grow into the last eighth of the limit, so that there is always
+    /// room to run the goal that empties it.
+    #[inline]
+    pub(crate) fn reserve_in(&self, database: &Database, bytes: usize) -> Outcome<()> {
+        let fits = database.bytes() + bytes <= self.limit - self.limit / 8;
+        if fits { Ok(()) } else { Err(Exception::memory()) }
+    }
 }
 
 impl Machine {
@@ -94,17 +103,6 @@ impl Machine {
         let others = self.memory_used(code) - self.heap.top() * CELL;
         self.heap.ceiling =
             self.memory.limit.saturating_sub(others).max(self.memory.limit / 3) / CELL;
-    }
-
-    /// Refuses to let the database grow into the last eighth of the limit, so that there is always
-    /// room to run the goal that empties it.
-    #[inline]
-    pub(crate) fn reserve_database(&self, bytes: usize) -> Outcome<()> {
-        if self.database.bytes() + bytes > self.memory.limit - self.memory.limit / 8 {
-            Err(Exception::memory())
-        } else {
-            Ok(())
-        }
     }
 
     /// Has the next poll collect everything.

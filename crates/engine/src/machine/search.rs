@@ -61,14 +61,10 @@ impl Machine {
         let Some(clauses) = self.database[predicate].clauses.as_deref() else {
             return address::FAIL;
         };
-        let Some(position) = clauses.seek(&mut cursor, &filter, &mut self.heap.meter) else {
-            return address::FAIL;
-        };
-        clauses.pass(&mut cursor, position);
-        let (has_more, level) = (
-            clauses.seek(&mut cursor, &filter, &mut self.heap.meter).is_some(),
-            self.choices.len(),
-        );
+        let meter = &mut self.heap.meter;
+        let found = clauses.seek(&mut cursor, &filter, meter).then(|| clauses.take(&mut cursor));
+        let Some(position) = found.flatten() else { return address::FAIL };
+        let (has_more, level) = (clauses.seek(&mut cursor, &filter, meter), self.choices.len());
         self.note_passed(predicate, cursor.passed);
         if has_more {
             self.drop_searches(level);
@@ -88,9 +84,8 @@ impl Machine {
         let Some(clauses) = self.database[predicate].clauses.as_deref() else {
             return address::FAIL;
         };
-        let Some(position) = clauses.current(cursor) else { return address::FAIL };
-        clauses.pass(cursor, position);
-        let has_more = clauses.seek(cursor, filter, &mut self.heap.meter).is_some();
+        let Some(position) = clauses.take(cursor) else { return address::FAIL };
+        let has_more = clauses.seek(cursor, filter, &mut self.heap.meter);
         self.try_clause(code, predicate, purpose, position, has_more)
     }
 
@@ -191,8 +186,9 @@ impl Machine {
         else {
             return Ok(positions);
         };
-        while let Some(position) = clauses.seek(&mut cursor, &filter, &mut self.heap.meter) {
-            clauses.pass(&mut cursor, position);
+        while clauses.seek(&mut cursor, &filter, &mut self.heap.meter)
+            && let Some(position) = clauses.take(&mut cursor)
+        {
             self.heap.meter.charge(2)?;
             if self
                 .heap
@@ -213,10 +209,10 @@ impl Machine {
         }
     }
 
-    pub(crate) fn erase_where(&mut self, predicate: PredicateId, test: impl Fn(&Clause) -> bool) {
+    pub(crate) fn erase_where(&mut self, predicate: PredicateId, test: impl Fn(Clause) -> bool) {
         let clauses = self.database[predicate].clauses.iter().flat_map(|clauses| clauses.iter());
         let positions: Vec<u32> =
-            clauses.filter(|(_, clause)| test(clause)).map(|(position, _)| position).collect();
+            clauses.filter(|&(_, clause)| test(clause)).map(|(position, _)| position).collect();
         self.erase(predicate, &positions);
     }
 
@@ -241,7 +237,7 @@ impl Machine {
 
 /// Unifies `given` with the arguments of a clause, and returns its body.
 #[inline(always)]
-fn unify_head(heap: &mut Heap, clause: &Clause, given: &[Cell]) -> Option<Cell> {
+fn unify_head(heap: &mut Heap, clause: Clause, given: &[Cell]) -> Option<Cell> {
     let (cells, arguments, base) = (clause.cells(), clause.arguments(), heap.top());
     let is_flat =
         cells[1].is_immediate() && cells[arguments.clone()].iter().all(|cell| cell.is_immediate());

@@ -149,6 +149,11 @@ impl Heap {
         kept
     }
 
+    /// What [`Heap::with_copy`] last made.
+    pub(crate) fn last_copy(&self) -> &[Cell] {
+        &self.scratch
+    }
+
     pub(crate) fn store(&mut self, term: Cell, attributes: Attributes) -> Stored {
         self.with_copy(&[term], attributes, |_, copy| Stored(copy.into()))
     }

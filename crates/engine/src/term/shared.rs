@@ -40,7 +40,10 @@ impl<T: Clone, Derived> Clone for Base<T, Derived> {
 
 impl<T: Clone, Derived> Clone for Shared<T, Derived> {
     fn clone(&self) -> Self {
-        Self { base: self.base.clone(), changed: self.changed.clone(), added: self.added.clone() }
+        // Copying a few plain words is quicker than counting an owner, once threads take turns at it.
+        let is_tiny = !std::mem::needs_drop::<T>() && size_of_val(&*self.base.items) <= 256;
+        let base = if is_tiny { Arc::new((*self.base).clone()) } else { self.base.clone() };
+        Self { base, changed: self.changed.clone(), added: self.added.clone() }
     }
 }
 
@@ -74,7 +77,28 @@ impl<T: Clone, Derived> Shared<T, Derived> {
 
     #[inline]
     pub(crate) fn push(&mut self, item: T) {
-        if self.should_own() { self.own().push(item) } else { self.added.push(item) }
+        self.end().push(item);
+    }
+
+    /// Where to put new items.
+    #[inline(always)]
+    pub(crate) fn end(&mut self) -> &mut Vec<T> {
+        if self.should_own() { self.own() } else { &mut self.added }
+    }
+
+    /// The item at `index` and at least those that were added with it, without the changes that
+    /// [`Shared::change_at`] has.
+    #[inline(always)]
+    pub(crate) fn unchanged_from(&self, index: usize) -> &[T] {
+        match index.checked_sub(self.base.items.len()) {
+            None => &self.base.items[index..],
+            Some(index) => &self.added[index..],
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn change_at(&self, index: usize) -> Option<&T> {
+        if self.changed.is_empty() { None } else { self.changed.get(&index) }
     }
 
     #[inline]
