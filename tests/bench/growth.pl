@@ -1,13 +1,14 @@
 % How the time of each job grows from size N to 10 N. About 10 is proportional, and about 100 is
-% quadratic; sorting and the caches add a little. Run it as `prolog-rs tests/bench/growth.pl`.
+% quadratic; sorting and the caches add a little. Run it as
+% `prolog-rs --memory-limit 4G tests/bench/growth.pl`.
 :- initialization(main).
 :- dynamic(fact/2), dynamic(cell/3), dynamic(counter/1).
 
 main :- forall(clause(job(Name, _, _, _), _), report(Name)).
 
 report(Name) :-
-    seconds(Name, 20000, Small),
-    seconds(Name, 200000, Large),
+    seconds(Name, 10000, Small),
+    seconds(Name, 100000, Large),
     Growth is Large / Small,
     format("~w~t~34|~t~1f~8+ times, to ~3f s~n", [Name, Growth, Large]).
 

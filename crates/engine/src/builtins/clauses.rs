@@ -324,7 +324,7 @@ fn clause_names(
             let written_body = heap.body_of(written_body).unwrap_or(written_body);
             let (written, own) =
                 (heap.pair(written_head, written_body), heap.pair(own_head, own_body));
-            if heap.is_variant(written, own) && heap.unify(written, own) {
+            if heap.is_variant(written, own)? && heap.unify(written, own) {
                 for (name, (variable, _)) in &reading.variables {
                     let name = heap.atom(name);
                     pairs.push(heap.compound(Atom::EQUALS, &[name, *variable]));

@@ -48,7 +48,7 @@ fn writeq(machine: &mut Machine, stream: Option<Cell>, term: Cell) -> Outcome<bo
 }
 
 fn canonical(machine: &mut Machine, stream: Option<Cell>, term: Cell) -> Outcome<bool> {
-    let options = WriteOptions::canonical(&mut machine.heap, term);
+    let options = WriteOptions::canonical(&mut machine.heap, term)?;
     send(machine, stream, term, &options, "")
 }
 

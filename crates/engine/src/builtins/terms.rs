@@ -81,10 +81,10 @@ pub(super) static TERMS: &[Builtin] = &[
     Builtin::new(
         "=@=(@A, @B)",
         "The terms are the same but for the names of their variables.",
-        |machine, &[a, b, ..]| Ok(machine.heap.is_variant(a, b)),
+        |machine, &[a, b, ..]| machine.heap.is_variant(a, b),
     ),
     Builtin::new("\\=@=(@A, @B)", "The terms are not variants.", |machine, &[a, b, ..]| {
-        Ok(!machine.heap.is_variant(a, b))
+        Ok(!machine.heap.is_variant(a, b)?)
     }),
     Builtin::new(
         "same_term(@A, @B)",
@@ -345,6 +345,7 @@ fn unify_with_occurs_check(machine: &mut Machine, &[a, b, ..]: &Arguments) -> Ou
 
 fn subsumes_term(machine: &mut Machine, &[general, specific, ..]: &Arguments) -> Outcome<bool> {
     let before = machine.heap.variables(specific);
+    machine.heap.reserve(before.len() * 4)?;
     let is_untouched = |heap: &mut Heap, _| {
         let values = heap.list_ending(before.iter().copied(), Cell::NIL);
         before.iter().all(|&variable| heap.resolve(variable).is_variable())

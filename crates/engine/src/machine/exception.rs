@@ -47,6 +47,8 @@ impl Origin {
 
 /// How many callers are recorded: enough to get past the library's, or to see a cycle.
 const CALLERS: usize = 24;
+/// Values that are larger than this are not worth a copy at each error.
+const SHOWN_CELLS: usize = 1 << 14;
 
 impl Trace {
     /// The program's goals that led to the exception, innermost first.
@@ -83,6 +85,13 @@ impl Machine {
         at: Address,
         culprit: Culprit,
     ) -> Address {
+        // The ball is copied, and the culprit in it may be too large for that.
+        let exception = match *exception.0 {
+            Raised::Error { culprit: Some(term), .. } | Raised::Formal(term) => {
+                self.heap.reserve_copy(term).err().unwrap_or(exception)
+            }
+            _ => exception,
+        };
         let name = match culprit {
             _ if matches!(*exception.0, Raised::Ball(_)) => None,
             Culprit::Unknown => None,
@@ -196,8 +205,10 @@ impl Machine {
             }
             _ => {}
         }
-        self.trace.goal = goal.map(|term| self.heap.store(term, Attributes::Drop));
-        self.trace.values = values.map(|term| self.heap.store(term, Attributes::Drop));
+        [self.trace.goal, self.trace.values] = [goal, values].map(|term| {
+            let term = term.filter(|&term| self.heap.size(term, SHOWN_CELLS) <= SHOWN_CELLS)?;
+            Some(self.heap.store(term, Attributes::Drop))
+        });
     }
 
     /// The call of `id` whose arguments are in the registers, as a term.

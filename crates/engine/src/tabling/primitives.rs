@@ -80,7 +80,8 @@ fn declare(machine: &mut Machine, &[head, ..]: &Arguments) -> Outcome<bool> {
 fn table(machine: &mut Machine, &[call, template, table, state, ..]: &Arguments) -> Outcome<bool> {
     let bags = machine.bags.len();
     let (tables, heap) = machine.extension_and_heap::<Tables>();
-    let variables: Vec<Cell> = heap.variables(call).into_iter().collect();
+    heap.reserve_copy(call)?;
+    let variables = heap.variables(call);
     if variables.iter().any(|variable| variable.tag() == Tag::Attributed) {
         let attributed = heap.atom("attributed");
         return Ok(heap.unify(state, attributed));
@@ -134,6 +135,7 @@ fn add_answer(
 ) -> Outcome<bool> {
     let (tables, heap) = machine.extension_and_heap::<Tables>();
     let table = heap.expect_natural(table)?;
+    heap.reserve_copy(template)?;
     heap.with_copy(&[template], Attributes::Keep, |_, answer| {
         tables.add_answer(table, answer, value)
     });

@@ -1,7 +1,7 @@
 //! Traversals of two terms side by side: unification, the standard order, variants.
 
 use super::walk::Visits;
-use super::{Cell, Heap, Number, Tag, View};
+use super::{Attributes, Cell, Heap, Number, Outcome, Tag, View};
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
@@ -233,14 +233,16 @@ impl Heap {
     }
 
     /// Whether two terms are equal up to a renaming of their variables, as for `=@=/2`.
-    pub(crate) fn is_variant(&mut self, a: Cell, b: Cell) -> bool {
+    pub(crate) fn is_variant(&mut self, a: Cell, b: Cell) -> Outcome<bool> {
         self.tentatively(|heap| {
-            let copy = heap.duplicate(b, super::Attributes::Drop);
-            let original = heap.duplicate(a, super::Attributes::Drop);
-            let (left, right) = (heap.variables(original), heap.variables(copy));
-            left.len() == right.len()
+            let [a, b] = [a, b].map(|term| {
+                heap.reserve_copy(term).map(|()| heap.duplicate(term, Attributes::Drop))
+            });
+            let (a, b) = (a?, b?);
+            let (left, right) = (heap.variables(a), heap.variables(b));
+            Ok(left.len() == right.len()
                 && left.iter().zip(&right).all(|(&a, &b)| heap.unify(a, b))
-                && heap.identical(original, copy)
+                && heap.identical(a, b))
         })
     }
 }

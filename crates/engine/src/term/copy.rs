@@ -67,8 +67,11 @@ impl Heap {
     /// The slow way, which keeps all sharing and so ends on cyclic terms.
     #[cold]
     fn copy_shared(&mut self, out: &mut Vec<Cell>, start: usize, attributes: Attributes) {
-        let mut copies = FxHashMap::default();
+        let (repeated, mut copies) = (self.repeated(&out[start..]), FxHashMap::default());
         self.copy_with(out, start, attributes, |term, _, address| {
+            if !repeated.contains(term.address()) {
+                return None;
+            }
             let copy = *copies.entry(term).or_insert(address);
             (copy != address).then_some(Some(copy))
         });

@@ -1,8 +1,9 @@
-//! Traversals of one term, and the bookkeeping that makes any traversal end.
+//! Traversals of one term, and the bookkeeping that makes any traversal end. That is kept in bits,
+//! since a hash table of a term's parts would take several times the memory of the term.
 
-use super::{Cell, Heap, Outcome, View};
+use super::{Cell, Heap, Outcome, Tag, View};
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 /// A set of the numbers below some bound.
 #[derive(Clone, Debug, Default)]
@@ -75,15 +76,22 @@ impl Visits {
 
 impl Heap {
     /// Shows `visit` the unbound variables of `term` from left to right, each at least once, until
-    /// it returns `false`. Returns whether a shared or cyclic part was skipped, and about how many
-    /// cells were seen.
-    fn walk(&mut self, term: Cell, mut visit: impl FnMut(Cell) -> bool) -> (bool, usize) {
+    /// it returns `false` or more than `most` cells have been seen. Returns whether a shared or
+    /// cyclic part was skipped, and about how many cells were seen.
+    #[inline(always)]
+    fn walk(
+        &mut self,
+        term: Cell,
+        most: usize,
+        mut visit: impl FnMut(&mut Self, Cell) -> bool,
+    ) -> (bool, usize) {
         let (mut visits, mut skipped) = (Visits::default(), false);
         let (mut term, mut siblings) = (self.resolve(term), 0..0);
         self.pending.clear();
         loop {
             match self.view(term) {
-                View::Variable(variable) if !visit(variable) => break,
+                View::Variable(variable) if !visit(self, variable) => break,
+                View::Compound(..) if visits.cells > most => break,
                 View::Compound(_, arguments) if visits.again(term, arguments.len(), self.top()) => {
                     skipped = true
                 }
@@ -106,6 +114,11 @@ impl Heap {
         (skipped, visits.cells)
     }
 
+    /// About how many cells `term` has, or some number above `most`.
+    pub(crate) fn size(&mut self, term: Cell, most: usize) -> usize {
+        self.walk(term, most, |_, _| true).1
+    }
+
     /// Refuses a copy of `term` that would not fit. A copy passes through a buffer, so it needs its
     /// size twice, which there is always room for while the heap is at most half full.
     #[inline]
@@ -113,7 +126,7 @@ impl Heap {
         if self.top() <= self.ceiling / 2 {
             return Ok(());
         }
-        let (_, cells) = self.walk(term, |_| true);
+        let cells = self.size(term, usize::MAX);
         self.reserve(cells)?;
         self.reserve(if cells > self.ceiling / 8 { cells * 2 } else { 0 })
     }
@@ -121,7 +134,7 @@ impl Heap {
     /// Whether some unbound variable of `term` passes `test`.
     pub(crate) fn any_variable(&mut self, term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {
         let mut found = false;
-        self.walk(term, |variable| {
+        self.walk(term, usize::MAX, |_, variable| {
             found = test(variable);
             !found
         });
@@ -133,38 +146,62 @@ impl Heap {
     }
 
     /// The unbound variables of `term`, in the order of their first occurrences.
-    pub(crate) fn variables(&mut self, term: Cell) -> IndexSet<Cell, FxBuildHasher> {
-        let mut found = IndexSet::default();
-        self.walk(term, |variable| {
-            found.insert(variable);
+    pub(crate) fn variables(&mut self, term: Cell) -> Vec<Cell> {
+        let mut found = Vec::new();
+        // Each is bound for the rest of the walk, and so is met only once.
+        self.walk(term, usize::MAX, |heap, variable| {
+            heap.cells[variable.address()] = Cell::NIL;
+            found.push(variable);
             true
         });
+        found.iter().for_each(|&variable| self.cells[variable.address()] = variable);
         found
     }
 
     /// The compound terms at which the cycles of `term` close; none if it is finite.
     pub(crate) fn cycles(&mut self, term: Cell) -> IndexSet<Cell, FxBuildHasher> {
         let mut found = IndexSet::default();
-        if !self.resolve(term).is_compound() || !self.walk(term, |_| true).0 {
+        if !self.resolve(term).is_compound() || !self.walk(term, usize::MAX, |_, _| true).0 {
             return found;
         }
-        let mut is_open = FxHashMap::default();
-        let mut work = vec![(self.resolve(term), true)];
-        while let Some((term, entering)) = work.pop() {
-            let View::Compound(_, arguments) = self.view(term) else { continue };
-            match is_open.get(&term) {
-                Some(true) if entering => _ = found.insert(term),
-                Some(_) if entering => {}
-                _ => {
-                    is_open.insert(term, entering);
-                    if entering {
-                        work.push((term, false));
-                        work.extend(arguments.rev().map(|address| (self.at(address), true)));
-                    }
+        let (mut entered, mut left) = (Bits::below(self.top()), Bits::below(self.top()));
+        // An integer here stands for the end of the term at that address.
+        let mut work = vec![self.resolve(term)];
+        while let Some(term) = work.pop() {
+            match self.view(term) {
+                View::Compound(_, arguments) if entered.insert(term.address()) => {
+                    self.meter.spend(16 + arguments.len());
+                    work.push(Cell::count(term.address()));
+                    let arguments = arguments.rev().map(|address| self.at(address));
+                    work.extend(arguments.filter(|argument| argument.is_compound()));
                 }
+                View::Compound(..) if left.contains(term.address()) => {}
+                View::Compound(..) => _ = found.insert(term),
+                _ => _ = left.insert(term.address()),
             }
         }
-        self.meter.spend(is_open.len() * 32);
         found
+    }
+
+    /// The addresses of the compound terms and boxes that `roots` reach in several ways, also by
+    /// way of attributes.
+    pub(crate) fn repeated(&mut self, roots: &[Cell]) -> Bits {
+        let (mut once, mut again) = (Bits::below(self.top()), Bits::below(self.top()));
+        let mut work = roots.to_vec();
+        while let Some(term) = work.pop().map(|term| self.resolve(term)) {
+            let inside = match (term.tag(), self.view(term)) {
+                (Tag::Attributed, _) => term.address() + 1..term.address() + 2,
+                (_, View::Compound(_, arguments)) => arguments,
+                (Tag::Boxed, _) => 0..0,
+                _ => continue,
+            };
+            self.meter.spend(16 + inside.len());
+            if once.insert(term.address()) {
+                work.extend(self.cells[inside].iter().rev().filter(|cell| cell.is_pointer()));
+            } else {
+                again.insert(term.address());
+            }
+        }
+        again
     }
 }

@@ -64,41 +64,39 @@ impl WriteOptions {
     }
 
     /// As `write_canonical/1` writes `term`.
-    pub(crate) fn canonical(heap: &mut Heap, term: Cell) -> Self {
+    pub(crate) fn canonical(heap: &mut Heap, term: Cell) -> Outcome<Self> {
         let (quoted, ignore_ops, plain_braces, dot_lists) = (true, true, true, heap.is_iso());
-        let mut options = Self { quoted, ignore_ops, plain_braces, dot_lists, ..Self::default() };
-        if !heap.is_iso() {
-            let mut names = (0..).map(variable_name);
-            for (variable, count) in heap.occurrences(term) {
-                let name = if count > 1 { names.next() } else { None };
-                options.variable_names.insert(variable, name.unwrap_or_else(|| "_".into()));
-            }
-        }
-        options
+        let variable_names = if heap.is_iso() { FxHashMap::default() } else { heap.letters(term)? };
+        Ok(Self { quoted, ignore_ops, plain_braces, dot_lists, variable_names, ..Self::default() })
     }
 }
 
 impl Heap {
-    /// The variables of `term` in order, each with a count that is 1 only if it occurs once.
-    fn occurrences(&mut self, term: Cell) -> indexmap::IndexMap<Cell, usize, FxBuildHasher> {
-        let mut counts = indexmap::IndexMap::default();
-        let mut visits = FxHashMap::default();
-        let mut work = if self.is_ground(term) { Vec::new() } else { vec![self.resolve(term)] };
+    /// A name for each variable of `term`: `_` if it occurs once, and else a letter.
+    fn letters(&mut self, term: Cell) -> Outcome<FxHashMap<Cell, String>> {
+        let variables = self.variables(term);
+        self.reserve(variables.len() * 16)?;
+        // Going into a term twice is enough to meet twice the variables in it.
+        let mut visits = FxHashMap::<Cell, u8>::default();
+        let mut work = Vec::from_iter(variables.first().map(|_| self.resolve(term)));
         while let Some(term) = work.pop() {
-            match self.view(term) {
-                View::Variable(_) => *counts.entry(term).or_default() += 1,
-                View::Compound(_, arguments) => {
-                    let visits: &mut usize = visits.entry(term).or_default();
-                    *visits += 1;
-                    if *visits <= 2 {
-                        work.extend(arguments.rev().map(|address| self.at(address)));
-                    }
-                }
-                _ => {}
+            let count = visits.entry(term).or_default();
+            *count = count.saturating_add(1);
+            if let (1 | 2, View::Compound(_, arguments)) = (*count, self.view(term)) {
+                let arguments = arguments.rev().map(|address| self.at(address));
+                work.extend(arguments.filter(|argument| argument.is_pointer()));
+            }
+            self.meter.charge(2)?;
+            if visits.len().is_power_of_two() {
+                self.reserve(visits.len() * 8)?;
             }
         }
-        self.meter.spend(visits.len() * 32);
-        counts
+        let mut letters = (0..).map(variable_name);
+        let name = |variable| {
+            let letter = (visits[&variable] > 1).then(|| letters.next()).flatten();
+            (variable, letter.unwrap_or_else(|| "_".into()))
+        };
+        Ok(variables.into_iter().map(name).collect())
     }
 }
 

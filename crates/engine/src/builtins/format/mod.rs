@@ -172,7 +172,7 @@ impl Formatter<'_> {
             'a' | 'w' if is_atomic => return heap.push_atomic(&mut self.out.text, term, "atomic"),
             'w' => WriteOptions::write(),
             'q' => WriteOptions::writeq(),
-            'k' => WriteOptions::canonical(heap, term),
+            'k' => WriteOptions::canonical(heap, term)?,
             'c' => match Heap::as_code(term) {
                 Some(character) => return self.out.repeat(heap, character, count.unwrap_or(1)),
                 None => return Err(self.mismatch(letter, term)),
