@@ -4,10 +4,8 @@ use crate::compile::{Address, Code, address};
 use crate::database::{
     Clause, Definition, ModuleId, Predicate, PredicateId, Resolution, is_reserved,
 };
-use crate::machine::{Arguments, Builtin, Control, Exit, Machine, Purpose};
-use crate::term::{Atom, Cell, Exception, Outcome, Stored};
-use crate::text::Reading;
-use prolog_rs_parser::Parser;
+use crate::machine::{Builtin, Control, Exit, Machine, Purpose};
+use crate::term::{Atom, Cell, Exception, Outcome};
 
 pub(super) static CLAUSES: &[Builtin] = &[
     Builtin::new(
@@ -38,24 +36,6 @@ pub(super) static CLAUSES: &[Builtin] = &[
         "As asserta/1, with a reference for erase/1.",
         |machine, &[clause, reference, ..]| assert(machine, clause, true, Some(reference)),
     ),
-    Builtin::new(
-        "erase(+Reference)",
-        "Removes the clause or record with that reference.",
-        |machine, &[reference, ..]| {
-            let (predicate, position) = referred(machine, reference)?
-                .ok_or_else(|| Exception::existence("db_reference", reference))?;
-            expect_dynamic(machine, predicate)?;
-            machine.erase(predicate, &[position]);
-            Ok(true)
-        },
-    ),
-    Builtin::new("$erase_static(+Reference)", "", |machine, &[reference, ..]| {
-        let found = referred(machine, reference)?;
-        Ok(found.map(|(predicate, position)| machine.erase(predicate, &[position])).is_some())
-    }),
-    Builtin::new("$referred_clause(+Reference, -Module, -Head, -Body)", "", referred_clause),
-    Builtin::new("$clause_names(+Reference, -Head, -Body, -Names)", "", clause_names),
-    Builtin::new("$clause_place(+Reference, -File, -Line)", "", clause_place),
 ];
 
 pub(super) static CLAUSE_CONTROLS: &[Control] = &[
@@ -124,7 +104,7 @@ pub(super) fn static_procedure(machine: &mut Machine, id: PredicateId) -> Except
     Exception::permission("modify", "static_procedure", machine.indicator(id))
 }
 
-fn expect_dynamic(machine: &mut Machine, id: PredicateId) -> Outcome<()> {
+pub(super) fn expect_dynamic(machine: &mut Machine, id: PredicateId) -> Outcome<()> {
     if machine.database[id].is_dynamic { Ok(()) } else { Err(static_procedure(machine, id)) }
 }
 
@@ -255,106 +235,4 @@ fn retractall(machine: &mut Machine, _: &Code) -> Outcome<Address> {
         machine.erase(id, &positions);
     }
     Ok(machine.continuation)
-}
-
-/// The predicate and the position of the clause that `reference` names, unless it has been erased.
-fn referred(machine: &Machine, reference: Cell) -> Outcome<Option<(PredicateId, u32)>> {
-    let numbers = machine
-        .heap
-        .arguments(reference, const { Atom::known("$clause") })
-        .map(|parts: [Cell; 2]| parts.map(Cell::as_small));
-    match numbers {
-        Some([Some(id), Some(identity)])
-            if (0..machine.database.entries.len() as i64).contains(&id) =>
-        {
-            let id = PredicateId(id as u32);
-            Ok(machine.database[id]
-                .clauses
-                .as_ref()
-                .and_then(|clauses| Some((id, clauses.position(identity as u64)?))))
-        }
-        _ => Err(Exception::expected("db_reference", reference)),
-    }
-}
-
-/// The clause that `reference` names, unless it has been erased.
-pub(crate) fn referred_to(
-    machine: &Machine,
-    reference: Cell,
-) -> Outcome<Option<(PredicateId, Stored)>> {
-    Ok(referred(machine, reference)?.and_then(|(id, position)| {
-        Some((id, machine.database[id].clauses.as_ref()?.at(position).kept()))
-    }))
-}
-
-fn referred_clause(
-    machine: &mut Machine,
-    &[reference, module, head, body, ..]: &Arguments,
-) -> Outcome<bool> {
-    let Some((id, clause)) = referred_to(machine, reference)? else { return Ok(false) };
-    let (own_head, own_body) = Clause(&clause.0).load(&mut machine.heap);
-    let home = Cell::atom(machine.database.module(machine.database[id].module).name);
-    Ok([(module, home), (head, own_head), (body, own_body)]
-        .into_iter()
-        .all(|(given, own)| machine.heap.unify(given, own)))
-}
-
-/// The names come from reading the source again, so they are known only for a clause that is still
-/// as it was written.
-fn clause_names(
-    machine: &mut Machine,
-    &[reference, head, body, names, ..]: &Arguments,
-) -> Outcome<bool> {
-    let Some((_, clause)) = referred_to(machine, reference)? else { return Ok(false) };
-    let (own_head, own_body) = Clause(&clause.0).load(&mut machine.heap);
-    let mut pairs = Vec::new();
-    if let Some(position) = Clause(&clause.0).position() {
-        let (source, mut reading) =
-            (machine.database.sources.get(position.source).clone(), Reading::default());
-        let mut parser = Parser::new(&source.text, position.offset as usize, machine.heap.dialect);
-        if let Ok(Some(tree)) =
-            parser.next_clause(source.operators.as_ref().unwrap_or(&machine.database.operators))
-        {
-            let written =
-                reading.build(&mut machine.heap, tree, machine.database.flags.double_quotes)?;
-            let written = machine.heap.translate_rule(written).unwrap_or(written);
-            let heap = &mut machine.heap;
-            let [written_head, written_body] =
-                heap.arguments(written, Atom::NECK).unwrap_or([written, Cell::TRUE]);
-            let written_body = heap.body_of(written_body).unwrap_or(written_body);
-            let (written, own) =
-                (heap.pair(written_head, written_body), heap.pair(own_head, own_body));
-            if heap.is_variant(written, own)? && heap.unify(written, own) {
-                for (name, (variable, _)) in &reading.variables {
-                    let name = heap.atom(name);
-                    pairs.push(heap.compound(Atom::EQUALS, &[name, *variable]));
-                }
-            }
-        }
-    }
-    let pairs = machine.heap.list(&pairs);
-    Ok([(names, pairs), (head, own_head), (body, own_body)]
-        .into_iter()
-        .all(|(given, own)| machine.heap.unify(given, own)))
-}
-
-fn clause_place(machine: &mut Machine, &[reference, file, line, ..]: &Arguments) -> Outcome<bool> {
-    let Some(position) =
-        referred_to(machine, reference)?.and_then(|(_, clause)| Clause(&clause.0).position())
-    else {
-        return Ok(false);
-    };
-    let (own_file, own_line) = machine.file_and_line(position);
-    Ok(machine.heap.unify(file, own_file) && machine.heap.unify(line, own_line))
-}
-
-impl Machine {
-    /// The full name of the file of a position, and its line.
-    pub(crate) fn file_and_line(&mut self, position: crate::source::Position) -> (Cell, Cell) {
-        let source = self.database.sources.get(position.source);
-        let name =
-            source.path.as_ref().map_or(source.name.to_string(), |path| path.display().to_string());
-        self.heap.meter.spend(position.offset as usize / 8);
-        (self.heap.atom(&name), Cell::count(source.start_of(position).line()))
-    }
 }

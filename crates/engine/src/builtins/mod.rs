@@ -6,6 +6,7 @@ mod character_io;
 mod characters;
 mod clauses;
 mod clock;
+mod comparison;
 mod control;
 mod environment;
 mod files;
@@ -17,6 +18,7 @@ mod numbers;
 mod operators;
 mod options;
 mod predicates;
+mod references;
 mod sorting;
 mod statistics;
 mod stream_properties;
@@ -28,8 +30,9 @@ mod term_output;
 mod term_positions;
 mod terms;
 
-pub(crate) use clauses::{named_by, referred_to, split_clause};
+pub(crate) use clauses::{named_by, split_clause};
 pub(crate) use predicates::declare;
+pub(crate) use references::referred_to;
 
 use crate::machine::{Builtin, Control};
 
@@ -38,27 +41,29 @@ pub(crate) static CONTROLS: &[&[Control]] = &[clauses::CLAUSE_CONTROLS, control:
 pub(crate) static FAMILIES: &[&[Builtin]] = &[
     atoms::ATOMS,
     attributes::ATTRIBUTES,
-    clauses::CLAUSES,
-    control::CONTROL,
-    globals::GLOBALS,
-    help::HELP,
-    numbers::NUMBERS,
-    predicates::PREDICATES,
-    sorting::SORTING,
-    statistics::STATISTICS,
-    terms::TERMS,
     character_io::CHARACTER_IO,
     characters::CHARACTERS,
+    clauses::CLAUSES,
     clock::CLOCK,
+    comparison::COMPARISON,
+    control::CONTROL,
     environment::ENVIRONMENT,
     files::FILES,
     flags::FLAGS,
     format::FORMAT,
+    globals::GLOBALS,
+    help::HELP,
+    numbers::NUMBERS,
     operators::OPERATORS,
+    predicates::PREDICATES,
+    references::REFERENCES,
+    sorting::SORTING,
+    statistics::STATISTICS,
     stream_properties::STREAM_PROPERTIES,
     streams::STREAMS,
     strings::STRINGS,
     substrings::SUBSTRINGS,
     term_input::TERM_INPUT,
     term_output::TERM_OUTPUT,
+    terms::TERMS,
 ];

@@ -2,11 +2,13 @@
 //!
 //! Compiled code appears here only as addresses that mean nothing to this folder.
 
+mod body;
 mod catalogue;
 mod clause;
 mod clauses;
 mod filter;
 mod flags;
+mod grammar;
 mod index;
 mod libraries;
 mod predicate;

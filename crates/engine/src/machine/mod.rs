@@ -6,13 +6,11 @@
 
 mod arithmetic;
 mod attend;
-mod body;
 mod builtin;
 mod call;
 mod collect;
 mod exception;
 mod extension;
-mod grammar;
 mod memory;
 mod report;
 mod roots;

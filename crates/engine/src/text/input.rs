@@ -1,6 +1,7 @@
 //! Taking characters and clauses from an input stream.
 
-use super::{Device, Encoding, EofAction, Source, StreamId, Streams};
+use super::streams::make_room;
+use super::{Device, Encoding, EofAction, Source, StreamId, Streams, io_failure};
 use crate::term::{Exception, Heap, Outcome};
 use prolog_rs_parser::{Lexer, Problem, TokenKind};
 
@@ -31,6 +32,51 @@ impl Streams {
             _ => {}
         }
         Ok(stream.encoding)
+    }
+
+    /// The character `offset` bytes ahead in an input stream and its length; `None` at the end.
+    #[inline]
+    pub(crate) fn peek(
+        &mut self,
+        heap: &mut Heap,
+        id: StreamId,
+        offset: usize,
+        encoding: Encoding,
+    ) -> Outcome<Option<(char, usize)>> {
+        loop {
+            let Device::Input(input) = &self.get(heap, id)?.device else { return Ok(None) };
+            let ahead = input.pending().get(offset..).unwrap_or_default();
+            let found = encoding.decode(ahead, input.has_ended);
+            if found.is_some() || input.has_ended {
+                return Ok(found);
+            }
+            self.fetch(heap, id)?;
+        }
+    }
+
+    #[cold]
+    fn fetch(&mut self, heap: &mut Heap, id: StreamId) -> Outcome<()> {
+        if id == StreamId::INPUT {
+            self.grants.require_stdio(heap)?;
+            let prompt = self.first_prompt.take().unwrap_or_else(|| self.prompt.clone());
+            if self.column(StreamId::OUTPUT) == 0 {
+                self.console.extend_from_slice(prompt.as_bytes());
+            }
+            self.flush_console(heap)?;
+        }
+        let Some(stream) = self.table.get_mut(&id) else { return Ok(()) };
+        let before = stream.bytes();
+        let Device::Input(input) = &mut stream.device else { return Ok(()) };
+        make_room(heap, input.pending().len(), 1 << 13)?;
+        let line = match input.source {
+            Source::Standard => self.line_reader.read(&self.grants, &heap.meter)?,
+            _ => Ok(Vec::new()),
+        };
+        let fetched = line.and_then(|line| input.fetch(&line));
+        let after = stream.bytes();
+        self.held = self.held + after - before;
+        fetched.map_err(|error| io_failure(heap, "read", id, &error))?;
+        heap.meter.check()
     }
 
     /// Reads a character, or the end.

@@ -1,4 +1,4 @@
-//! The open streams of an engine, their aliases, and the passage of text through them.
+//! The open streams of an engine and their aliases.
 
 use super::Grants;
 use super::line_reader::LineReader;
@@ -16,8 +16,6 @@ pub(crate) struct StreamId(usize);
 
 const STREAM: Atom = Atom::known("$stream");
 const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
-/// How much output may wait for the next poll.
-const CONSOLE_BYTES: usize = 1 << 13;
 /// What a shell reports for a process that wrote to a closed pipe.
 const BROKEN_PIPE: i32 = 141;
 
@@ -64,11 +62,11 @@ pub(crate) struct Streams {
     pub(crate) aliases: IndexMap<Cow<'static, str>, StreamId>,
     /// Each stream that has taken over the current output, and the one that it took over from.
     pub(crate) redirections: Vec<(StreamId, StreamId)>,
-    table: BTreeMap<StreamId, Stream>,
+    pub(super) table: BTreeMap<StreamId, Stream>,
     opened: usize,
-    line_reader: LineReader,
+    pub(super) line_reader: LineReader,
     /// The memory held by the streams in `table`.
-    held: usize,
+    pub(super) held: usize,
 }
 
 impl Clone for Streams {
@@ -238,87 +236,6 @@ impl Streams {
         }
     }
 
-    pub(crate) fn put(&mut self, heap: &mut Heap, id: StreamId, text: &str) -> Outcome<()> {
-        let stream = self.get(heap, id)?;
-        let (bytes, mut position) = (stream.encoding.encode(text), stream.position);
-        text.chars().for_each(|c| position.advance(c, 0));
-        position.bytes += bytes.len();
-        self.send(heap, id, &bytes)?.position = position;
-        Ok(())
-    }
-
-    pub(crate) fn put_byte(&mut self, heap: &mut Heap, id: StreamId, byte: u8) -> Outcome<()> {
-        self.send(heap, id, &[byte])?.position.advance(byte.into(), 1);
-        Ok(())
-    }
-
-    fn send(&mut self, heap: &mut Heap, id: StreamId, bytes: &[u8]) -> Outcome<&mut Stream> {
-        heap.meter.spend(bytes.len());
-        if id == StreamId::ERROR && self.grants.has_stdio() {
-            self.flush_console(heap)?;
-        }
-        let stream = self.table.get_mut(&id);
-        let stream = stream.ok_or_else(|| Exception::existence("stream", id.term(heap)))?;
-        let written = match &mut stream.device {
-            Device::Errors if self.grants.has_stdio() => self.grants.console().write_error(bytes),
-            Device::Console | Device::Errors => {
-                if !self.captured {
-                    self.grants.require_stdio(heap)?;
-                }
-                make_room(heap, self.console.len(), bytes.len())?;
-                self.console.extend_from_slice(bytes);
-                if self.console.len() > CONSOLE_BYTES {
-                    heap.meter.request_poll();
-                }
-                Ok(())
-            }
-            Device::File(file) if stream.is_buffered => file.write_all(bytes),
-            Device::File(file) => file.write_all(bytes).and_then(|()| file.flush()),
-            Device::Memory(text) => {
-                let more = String::from_utf8_lossy(bytes);
-                make_room(heap, text.len(), more.len())?;
-                text.push_str(&more);
-                self.held += more.len();
-                Ok(())
-            }
-            Device::Null | Device::Input(_) => Ok(()),
-        };
-        written.map_err(|error| io_failure(heap, "write", id, &error))?;
-        Ok(stream)
-    }
-
-    /// Whether the output goes elsewhere than to the standard output of the process.
-    pub(crate) fn is_diverted(&self) -> bool {
-        self.captured || self.grants.console().captures_output()
-    }
-
-    /// Passes `console` on to the standard output, unless it is captured.
-    pub(crate) fn flush(&mut self) -> io::Result<()> {
-        if self.captured || self.console.is_empty() {
-            return Ok(());
-        }
-        let result = self.grants.console().write_output(&self.console);
-        self.console.clear();
-        self.console.shrink_to(CONSOLE_BYTES * 2);
-        result
-    }
-
-    /// As [`Streams::flush`], with a failure as Prolog sees it.
-    pub(crate) fn flush_console(&mut self, heap: &mut Heap) -> Outcome<()> {
-        self.flush().map_err(|error| io_failure(heap, "write", StreamId::OUTPUT, &error))
-    }
-
-    pub(crate) fn flush_stream(&mut self, heap: &mut Heap, id: StreamId) -> Outcome<()> {
-        match &mut self.get(heap, id)?.device {
-            Device::File(file) => file.flush().map_err(|e| io_failure(heap, "write", id, &e)),
-            Device::Console => {
-                heap.meter.request_poll();
-                self.flush_console(heap)
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// Flushes the files, and undoes the redirections of a query that was ended from outside.
     pub(crate) fn end_query(&mut self) {
         while let Some((id, previous)) = self.redirections.pop() {
@@ -340,55 +257,10 @@ impl Streams {
             }
         }
     }
-
-    /// The character `offset` bytes ahead in an input stream and its length; `None` at the end.
-    #[inline]
-    pub(crate) fn peek(
-        &mut self,
-        heap: &mut Heap,
-        id: StreamId,
-        offset: usize,
-        encoding: Encoding,
-    ) -> Outcome<Option<(char, usize)>> {
-        loop {
-            let Device::Input(input) = &self.get(heap, id)?.device else { return Ok(None) };
-            let ahead = input.pending().get(offset..).unwrap_or_default();
-            let found = encoding.decode(ahead, input.has_ended);
-            if found.is_some() || input.has_ended {
-                return Ok(found);
-            }
-            self.fetch(heap, id)?;
-        }
-    }
-
-    #[cold]
-    fn fetch(&mut self, heap: &mut Heap, id: StreamId) -> Outcome<()> {
-        if id == StreamId::INPUT {
-            self.grants.require_stdio(heap)?;
-            let prompt = self.first_prompt.take().unwrap_or_else(|| self.prompt.clone());
-            if self.column(StreamId::OUTPUT) == 0 {
-                self.console.extend_from_slice(prompt.as_bytes());
-            }
-            self.flush_console(heap)?;
-        }
-        let Some(stream) = self.table.get_mut(&id) else { return Ok(()) };
-        let before = stream.bytes();
-        let Device::Input(input) = &mut stream.device else { return Ok(()) };
-        make_room(heap, input.pending().len(), 1 << 13)?;
-        let line = match input.source {
-            Source::Standard => self.line_reader.read(&self.grants, &heap.meter)?,
-            _ => Ok(Vec::new()),
-        };
-        let fetched = line.and_then(|line| input.fetch(&line));
-        let after = stream.bytes();
-        self.held = self.held + after - before;
-        fetched.map_err(|error| io_failure(heap, "read", id, &error))?;
-        heap.meter.check()
-    }
 }
 
 /// Checks a growing buffer against the memory limit, each time that it passes another 64 KB.
-fn make_room(heap: &mut Heap, length: usize, more: usize) -> Outcome<()> {
+pub(super) fn make_room(heap: &mut Heap, length: usize, more: usize) -> Outcome<()> {
     if length >> 16 != (length + more) >> 16 {
         heap.meter.request_poll();
         if (length + more) / size_of::<Cell>() > heap.ceiling {

@@ -1,14 +1,14 @@
 //! Proposes changes of one token to a clause that does not parse, costed by its layout.
 
+use super::indentation;
 use super::repair::{Reason, Repair};
-use super::{indentation, line_around};
 use crate::machine::Machine;
 use prolog_rs_parser::TokenKind::{End, Name, Number, Punctuation, Variable};
 use prolog_rs_parser::characters::is_symbol;
 use prolog_rs_parser::{Lexer, Operators, Problem, Span, SyntaxError, Token};
 
 /// How many tokens before the parser's complaint a bracket may have gone astray.
-const REACH: usize = 400;
+pub(super) const REACH: usize = 400;
 
 /// A clause that does not parse.
 pub(super) struct Broken<'a> {
@@ -23,13 +23,6 @@ pub(super) struct Broken<'a> {
 
 pub(super) fn point(offset: usize) -> Span {
     Span { start: offset, end: offset }
-}
-
-fn partner(bracket: char) -> &'static str {
-    ["()", ")(", "[]", "][", "{}", "}{"]
-        .iter()
-        .find_map(|pair| pair.strip_prefix(bracket))
-        .unwrap_or("")
 }
 
 impl<'a> Broken<'a> {
@@ -89,7 +82,7 @@ impl<'a> Broken<'a> {
         index >= self.tokens.len() || (is_outdented && matches!(self.tokens[index].kind, Name(_)))
     }
 
-    fn is_doubled(&self, index: usize) -> bool {
+    pub(super) fn is_doubled(&self, index: usize) -> bool {
         [index.wrapping_sub(1), index + 1]
             .iter()
             .any(|&other| self.spelling(other) == self.spelling(index))
@@ -216,120 +209,5 @@ impl<'a> Broken<'a> {
                 };
             }
         }
-    }
-
-    /// Mends the first bracket that has no partner.
-    fn brackets(&mut self) {
-        let (mut open, mut stray) = (Vec::new(), None);
-        for (index, token) in self.tokens.iter().enumerate() {
-            match token.kind {
-                Punctuation(bracket @ ('(' | '[' | '{')) => open.push((index, bracket)),
-                Punctuation(bracket @ (')' | ']' | '}')) => {
-                    let closed = open.pop_if(|&mut (_, last)| partner(last).starts_with(bracket));
-                    if closed.is_none() {
-                        stray = Some((index, bracket));
-                        break;
-                    }
-                }
-                _ => {}
-            }
-        }
-        let end = stray.map_or(self.tokens.len(), |(index, _)| index).min(self.at);
-        let reach = end.saturating_sub(REACH)..=end;
-        if let Some(&(first, bracket)) = open.last() {
-            let opened = Some((self.tokens[first].span, "this is still open"));
-            for index in reach.clone().filter(|&index| index > first) {
-                if matches!(
-                    self.spelling(index),
-                    "," | "." | ":-" | "-->" | ";" | "->" | "|" | ")" | "]" | "}" | "=" | ""
-                ) || self.margin(index).is_some()
-                {
-                    let cost =
-                        if self.margin(index).or(self.margin(index + 1)).is_some() { 5 } else { 6 };
-                    self.propose(cost, point(self.tokens[index - 1].span.end), partner(bracket))
-                        .related = opened;
-                }
-            }
-            if let Some((index, _)) = stray {
-                self.propose(5, self.tokens[index].span, partner(bracket)).related = opened;
-            }
-        }
-        if let Some((last, bracket)) = stray {
-            self.openings(reach.clone(), last, partner(bracket));
-        }
-        let spare =
-            [open.last().copied(), stray].map(|found| found.map(|(index, _)| self.spelling(index)));
-        for index in reach.chain(stray.map(|(index, _)| index)) {
-            if spare.contains(&Some(self.spelling(index))) {
-                let cost = match self.margin(index) {
-                    _ if self.is_doubled(index) => 5,
-                    Some(_) => 12,
-                    None => 8,
-                };
-                self.propose(cost, self.tokens[index].span, "");
-            }
-        }
-    }
-
-    /// The places where the bracket that the token `last` closes may have been meant to open.
-    fn openings(&mut self, reach: std::ops::RangeInclusive<usize>, last: usize, bracket: &str) {
-        let (closed, column) = (self.tokens[last].span, self.margin(last));
-        let mut above = 0;
-        for index in reach.filter(|&index| index > 0) {
-            let margin = self.margin(index);
-            let is_aligned = column.is_some_and(|column| above <= column && Some(column) < margin);
-            above = margin.unwrap_or(above);
-            let after_name = bracket == "("
-                && margin.is_none()
-                && self.spelling(index - 1).starts_with(char::is_lowercase);
-            let (cost, offset) = match after_name {
-                true => (6, self.tokens[index - 1].span.end),
-                false => (if is_aligned { 5 } else { 8 }, self.tokens[index].span.start),
-            };
-            self.propose(cost, point(offset), bracket).related = Some((closed, "this closes it"));
-        }
-    }
-
-    /// The places on its line where a quote may be missing.
-    fn quotes(&mut self) {
-        let (text, open) = (self.text, self.error.span);
-        let (quote, line) = (&text[open.start..open.end], line_around(text, open.start));
-        let start = line.start.max(self.error.clause.start);
-        let is_letter = |c: char| c.is_alphabetic();
-        let near = text[start..line.end]
-            .char_indices()
-            .filter(|(at, _)| (start + at).abs_diff(open.start) < REACH);
-        for (at, c) in near.map(|(at, c)| (start + at, c)).chain([(line.end, '\n')]) {
-            let (before, after) = (&text[..at], &text[at..]);
-            let (cost, span, sentence) = match c {
-                '\'' if before.ends_with(is_letter) && after[1..].starts_with(is_letter) => {
-                    self.propose(4, Span { start: at, end: at + 1 }, "''").reason =
-                        Reason::Known("an apostrophe inside quotes must be written twice");
-                    continue;
-                }
-                '\'' | '"' if at > open.start => (
-                    5,
-                    Span { start: at, end: at + 1 },
-                    "this quote is closed by one of another kind",
-                ),
-                ')' | ']' if at > open.start => {
-                    (6, point(at), "this quote is not closed on its line")
-                }
-                ',' | '.' | '\n' if at > open.start => {
-                    (7, point(at), "this quote is not closed on its line")
-                }
-                _ if at < open.start && before.ends_with(['(', '[']) => {
-                    (7, point(at), "this quote was never opened")
-                }
-                _ if at < open.start && before.ends_with(", ") => {
-                    (8, point(at), "this quote was never opened")
-                }
-                ')' if at < open.start => (8, point(at), "a quote on this line is not closed"),
-                _ => continue,
-            };
-            let repair = self.propose(cost, span, quote);
-            (repair.reason, repair.related) = (Reason::Known(sentence), Some((open, "")));
-        }
-        self.propose(9, open, "");
     }
 }

@@ -1,10 +1,11 @@
 //! Explains a syntax error by the small change that best mends it.
 //!
-//! `candidates` and `habits` propose changes, `repair` keeps the one after which the text parses
-//! and looks most like the rest of the program, and this file puts it into words.
+//! `candidates`, `pairs` and `habits` propose changes, `repair` keeps the one after which the text
+//! parses and looks most like the rest of the program, and this file puts it into words.
 
 mod candidates;
 mod habits;
+mod pairs;
 mod repair;
 
 use crate::database::LIBRARIES;

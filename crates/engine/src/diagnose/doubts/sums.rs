@@ -1,0 +1,129 @@
+//! Arithmetic that is written but never calculated, or that cannot be.
+
+use super::{GOALS, clauses};
+use crate::arith::Function;
+use crate::database::{Clause, PredicateId};
+use crate::diagnose::goals::Goal;
+use crate::diagnose::predicates::Meaning;
+use crate::diagnose::program::{Program, Rule};
+use crate::diagnose::written::stored_functor;
+use crate::diagnose::{Written, warning};
+use crate::machine::Machine;
+use crate::source::{Diagnostic, Severity};
+use crate::term::Tag;
+use prolog_rs_parser::{Node, NodeId};
+
+impl Program<'_> {
+    /// `=` with a sum on one side, where a number is wanted.
+    pub(super) fn unevaluated(
+        &self,
+        machine: &Machine,
+        rule: &Rule,
+        goal: Goal,
+    ) -> Option<Diagnostic> {
+        let written = &rule.written;
+        let (sign @ ("=" | "==" | "\\=" | "\\=="), &[left, right]) = written.functor(goal.node)?
+        else {
+            return None;
+        };
+        let (other, sum) =
+            [(left, right), (right, left)].into_iter().find(|&(_, sum)| written.is_sum(sum))?;
+        let (other_text, sum_text) = (written.text(other), written.text(sum));
+        let help = match written.variable(other) {
+            None if written.is_number(other) => {
+                format!(
+                    "write `{} {} {}`",
+                    written.text(left),
+                    if sign.starts_with('=') { "=:=" } else { "=\\=" },
+                    written.text(right)
+                )
+            }
+            Some(name) if sign == "=" && !written.mentions(sum, name) => {
+                // The variable stands where another clause has a number.
+                let head = written.head.zip(rule.predicate);
+                let calls = rule.goals.iter().filter_map(|(goal, meaning)| {
+                    if let Meaning::Own(id) = meaning { Some((goal.node, *id)) } else { None }
+                });
+                let is_counted = head.into_iter().chain(calls.take(GOALS)).any(|(node, id)| {
+                    let index = written
+                        .tree
+                        .children(node)
+                        .iter()
+                        .position(|&part| written.variable(part) == Some(name));
+                    index.is_some_and(|index| column_has_number(machine, id, Some(index)).is_some())
+                });
+                let has_number = written.within(sum).any(|node| written.is_number(node));
+                let is_pair = matches!(written.functor(sum), Some(("-" | "/", _))) && !has_number;
+                let is_likely = is_counted || self.has_failed && written.head.is_some() && !is_pair;
+                is_likely
+                    .then(|| format!("if a number is meant, write `{other_text} is {sum_text}`"))?
+            }
+            _ => return None,
+        };
+        let place = written.source.location(written.operator(machine, goal.node)?);
+        Some(
+            warning(format!(
+                "`{sign}` does not calculate: it takes `{sum_text}` as a term, not as a number"
+            ))
+            .at(place, "")
+            .with_help(help),
+        )
+    }
+}
+
+/// A clause with an integer for that argument, or for any, unless some clause has a sum there too.
+pub(super) fn column_has_number(
+    machine: &Machine,
+    id: PredicateId,
+    index: Option<usize>,
+) -> Option<Clause<'_>> {
+    let cells = |clause: Clause| {
+        clause.arguments().skip(index.unwrap_or(0)).take(if index.is_some() {
+            1
+        } else {
+            usize::MAX
+        })
+    };
+    let is_symbolic = |clause: Clause| {
+        clause.arguments().any(|at| matches!(stored_functor(&machine.heap.atoms, clause.cells(), at), Some(("+" | "*", parts)) if parts.len() == 2))
+    };
+    let some = || clauses(machine, Some(id)).take(16);
+    some()
+        .find(|&clause| cells(clause).any(|at| clause.cells()[at].tag() == Tag::Integer))
+        .filter(|_| !some().any(is_symbolic))
+}
+
+impl Written<'_> {
+    fn is_number(&self, node: NodeId) -> bool {
+        matches!(self.tree.node(node), Node::Number(_))
+    }
+
+    /// Whether it is made of arithmetic operators, numbers and variables alone.
+    fn is_sum(&self, node: NodeId) -> bool {
+        let is_part = |part| match self.functor(part) {
+            Some((name, parts)) => {
+                parts.len() == 2 && matches!(name, "+" | "-" | "*" | "/" | "//" | "mod" | "rem")
+            }
+            None => self.is_number(part) || self.variable(part).is_some(),
+        };
+        self.functor(node).is_some() && self.within(node).all(is_part)
+    }
+
+    /// A name in an expression that arithmetic does not know.
+    pub(super) fn not_a_function(&self, goal: Goal) -> Option<Diagnostic> {
+        let is_unknown = |&node: &NodeId| {
+            self.functor(node).is_some_and(|(name, parts)| {
+                name != "[]" && Function::named(name, parts.len()).is_none()
+            })
+        };
+        let node = self
+            .evaluated(goal.node)
+            .iter()
+            .flat_map(|&part| self.within(part).rev())
+            .find(is_unknown)?;
+        let (name, parts) = self.functor(node)?;
+        let (message, help) =
+            crate::diagnose::errors::not_a_function(name, parts.len(), Some(self));
+        Some(Diagnostic::new(Severity::Error, message).at(self.at(node), "").with_help(help))
+    }
+}
