@@ -12,7 +12,8 @@ use std::borrow::Cow;
 /// A token's value or what is wrong with it, and the text after the token either way.
 pub(crate) type Lexed<'a, T> = (&'a str, Result<T, Problem>);
 
-/// Reads the text after an opening `quote`. If it is never closed, only that quote is consumed.
+/// Reads the text after an opening `quote`. If it is never closed, the rest is where the search
+/// for its partner ended.
 pub(crate) fn quoted(
     input: &str,
     quote: char,
@@ -32,7 +33,7 @@ pub(crate) fn quoted(
             '\\' => escape(after, dialect),
             _ if c == quote && after.starts_with(quote) => (&after[1..], Ok(Some(quote))),
             _ if c == quote => return (after, text),
-            '\n' if !multiline => break,
+            '\n' if !multiline => return (special, Err(Problem::UnclosedQuote)),
             _ if dialect == Dialect::Iso => (after, Err(Problem::IllegalCharacter)),
             _ => (after, Ok(Some(c))),
         };
@@ -43,7 +44,7 @@ pub(crate) fn quoted(
         }
         rest = after;
     }
-    (input, Err(Problem::UnclosedQuote))
+    ("", Err(Problem::UnclosedQuote))
 }
 
 /// Reads what follows a backslash. A continuation stands for no character.

@@ -48,6 +48,9 @@ pub struct Lexer<'a> {
     /// Whether quoted text may run over the end of a line.
     pub(crate) multiline: bool,
     rest: &'a str,
+    /// For each kind of quote, the offset up to which it is known to have no partner. Searching
+    /// again from every escaped one would take quadratic time.
+    unclosed_until: [usize; 3],
 }
 
 impl<'a> Lexer<'a> {
@@ -61,7 +64,7 @@ impl<'a> Lexer<'a> {
         {
             rest = run(rest, |c| c != '\n').0;
         }
-        Self { text, dialect, multiline: dialect != Dialect::Iso, rest }
+        Self { text, dialect, multiline: dialect != Dialect::Iso, rest, unclosed_until: [0; 3] }
     }
 
     /// The offset just past the last token.
@@ -90,7 +93,7 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline(always)]
-    fn token(&self, first: char) -> Lexed<'a, TokenKind<'a>> {
+    fn token(&mut self, first: char) -> Lexed<'a, TokenKind<'a>> {
         let (input, after) = (self.rest, &self.rest[first.len_utf8()..]);
         let name = |(rest, text): (_, &'a str)| (rest, Ok(TokenKind::Name(text.into())));
         match first {
@@ -103,7 +106,7 @@ impl<'a> Lexer<'a> {
                 (rest, numeral.map(TokenKind::Number))
             }
             '\'' | '"' | '`' => {
-                let (rest, text) = quoted(after, first, self.dialect, self.multiline);
+                let (rest, text) = self.quoted(after, first);
                 let kind = |text| match first {
                     '\'' => TokenKind::Name(text),
                     '"' => TokenKind::DoubleQuoted(text),
@@ -124,6 +127,20 @@ impl<'a> Lexer<'a> {
             _ => (after, Err(Problem::IllegalCharacter)),
         }
     }
+
+    /// A quote that is never closed is a bad token by itself.
+    fn quoted(&mut self, after: &'a str, quote: char) -> Lexed<'a, Cow<'a, str>> {
+        let (offset, kind) = (self.offset(), "'\"`".find(quote).unwrap_or(0));
+        if offset >= self.unclosed_until[kind] || after.starts_with(quote) {
+            match quoted(after, quote, self.dialect, self.multiline) {
+                (rest, Err(Problem::UnclosedQuote)) => {
+                    self.unclosed_until[kind] = self.text.len() - rest.len();
+                }
+                closed => return closed,
+            }
+        }
+        (after, Err(Problem::UnclosedQuote))
+    }
 }
 
 impl<'a> Iterator for Lexer<'a> {
@@ -133,7 +150,8 @@ impl<'a> Iterator for Lexer<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
         self.skip_layout();
         let start = self.offset();
-        let (rest, kind) = self.token(self.rest.chars().next()?);
+        let first = self.rest.chars().next()?;
+        let (rest, kind) = self.token(first);
         self.rest = rest;
         Some(Token {
             kind: kind.unwrap_or_else(TokenKind::Invalid),
@@ -157,6 +175,9 @@ fn word(input: &str) -> (&str, &str) {
     if is_whole { (&input[ascii..], &input[..ascii]) } else { run(input, is_alphanumeric) }
 }
 
+/// Also how often one stretch of text can be searched in vain for the end of a comment.
+const MAX_NESTING: usize = 16;
+
 /// The text after a block comment. SWI-Prolog nests comments and the standard does not, so a
 /// comment nests only if its inner ones are balanced; programs written for either then load.
 fn after_comment(inside: &str, dialect: Dialect) -> Option<&str> {
@@ -164,7 +185,8 @@ fn after_comment(inside: &str, dialect: Dialect) -> Option<&str> {
     let mut open = if dialect == Dialect::Iso { 0 } else { first.matches("/*").count() };
     let mut rest = after_first;
     while open > 0 {
-        let Some((skipped, after)) = rest.split_once("*/") else { return Some(after_first) };
+        let next = rest.split_once("*/").filter(|_| open <= MAX_NESTING);
+        let Some((skipped, after)) = next else { return Some(after_first) };
         open = open + skipped.matches("/*").count() - 1;
         rest = after;
     }

@@ -1,6 +1,6 @@
 //! Text in, canonical text out.
 
-use prolog_rs_parser::{Dialect, Node, NodeId, Numeral, Operators, Parser, Tree};
+use prolog_rs_parser::{Dialect, Lexer, Node, NodeId, Numeral, Operators, Parser, Tree};
 
 fn show(tree: &Tree, id: NodeId) -> String {
     let children: Vec<_> = tree.children(id).iter().map(|&child| show(tree, child)).collect();
@@ -82,6 +82,15 @@ fn reading_goes_on_after_each_error() {
     );
     check(Dialect::Swi, "a('x).\nb('y').\nc.", "end_of_file_in_quoted@2; b(y); c");
     check(Dialect::Swi, "a. /* b.", "a; end_of_file_in_block_comment@3");
+}
+
+/// Searching to the end of these texts from each of their tokens would take hours.
+#[test]
+fn unclosed_quotes_and_comments_are_searched_once() {
+    for (unit, tokens) in [("\\' \\\" ", 4), ("/* /* */ a ", 1)] {
+        let text = unit.repeat(200_000);
+        assert_eq!(Lexer::new(&text, 0, Dialect::Swi).count(), tokens * 200_000, "{unit}");
+    }
 }
 
 #[test]
