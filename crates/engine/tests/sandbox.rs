@@ -93,6 +93,15 @@ fn a_granted_folder_is_open() {
 }
 
 #[test]
+fn a_text_includes_only_what_may_be_read() {
+    let (_, mut engine) = fixture("include");
+    engine.consult(":- include(own).").unwrap();
+    let refusal = engine.consult(":- include('../outside/secret').").unwrap_err();
+    assert!(refusal.to_string().contains("the sandbox does not allow reading"), "{refusal}");
+    assert_eq!(outcome(&mut engine, "inside, \\+ current_predicate(outside/0)"), "true");
+}
+
+#[test]
 fn reading_does_not_grant_writing() {
     let (root, _) = fixture("read_only");
     let mut engine = Engine::builder().allow_read(&root).build();

@@ -44,7 +44,10 @@ impl Report {
             Severity::Warning => "warning",
             _ => "note",
         };
-        let label = |(at, label): &(Location, String)| json!({"file": at.source(), "line": at.line(), "column": at.column(), "label": label});
+        let label = |(at, label): &(Location, String)| {
+            let (file, line, column) = (at.source(), at.line(), at.column());
+            json!({"file": file, "line": line, "column": column, "label": label})
+        };
         let object = json!({
             "severity": severity,
             "message": message.text,

@@ -53,7 +53,7 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     pub step_limit: Option<u64>,
     /// Bound the memory, as in 64M [default: 1G]
-    #[arg(long, alias = "stack-limit", alias = "stack_limit", value_name = "SIZE", value_parser = size)]
+    #[arg(long, aliases = ["stack-limit", "stack_limit"], value_name = "SIZE", value_parser = size)]
     pub memory_limit: Option<usize>,
     /// Deny other files, the environment and processes
     #[arg(long)]

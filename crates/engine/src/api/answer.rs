@@ -4,7 +4,7 @@ use super::{Error, ErrorKind, FromTerm, Result};
 use crate::machine::Machine;
 use crate::runtime::scratch_heap;
 use crate::term::{Cell, Heap, Names};
-use crate::text::{WriteOptions, write_term};
+use crate::text::{WriteOptions, variable_name, write_term};
 use crate::{Term, TermView};
 use prolog_rs_parser::{Dialect, Operators};
 use rustc_hash::FxHashMap;
@@ -35,6 +35,11 @@ impl Naming {
                 .map(|(name, value)| (value, name.clone()))
                 .collect(),
         )
+    }
+
+    /// The variables that it has named, by their names.
+    pub(super) fn into_names(self) -> Names {
+        self.0.into_iter().map(|(variable, name)| (name, variable)).collect()
     }
 
     pub(super) fn export(&mut self, heap: &Heap, term: Cell) -> Term {
@@ -161,14 +166,8 @@ impl Answer {
             address += 1 + cell.box_length().unwrap_or(0);
         }
         let is_own = |name: &str| self.bindings.iter().any(|(own, _)| **own == *name);
-        let letter = |number: usize| {
-            format!(
-                "_{}{}",
-                char::from(b'A' + (number % 26) as u8),
-                if number < 26 { String::new() } else { (number / 26).to_string() }
-            )
-        };
-        let mut letters = (0..).map(letter).filter(|name| !is_own(name));
+        let letters = (0..).map(|number| format!("_{}", variable_name(number)));
+        let mut letters = letters.filter(|name| !is_own(name));
         // A variable's own cell counts as one occurrence.
         let name = |(name, variable): (&Arc<str>, &Cell)| match occurrences.get(variable) {
             _ if is_own(name) => (*variable, name.to_string()),

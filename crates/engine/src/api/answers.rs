@@ -6,8 +6,8 @@ use super::query::Holder;
 use super::{Answer, Engine, Error, ErrorKind, Query, Result};
 use crate::runtime::{Ending, Event, Runtime};
 use crate::source::SourceText;
-use crate::term::{Cell, Limit, Names};
-use crate::{Diagnostic, Term, TermView, diagnose};
+use crate::term::{Cell, Names};
+use crate::{Diagnostic, diagnose};
 use std::fmt;
 use std::sync::Arc;
 use std::task::Poll;
@@ -132,12 +132,8 @@ fn failure(runtime: &mut Runtime, ending: Ending, goal: &Goal) -> Error {
             Error::new(ErrorKind::Io, format!("cannot write the output: {}", error.kind()))
         }
         Ending::Limit(limit) => {
-            let kind = match limit {
-                Limit::Steps => ErrorKind::StepLimit,
-                Limit::Time => ErrorKind::TimeLimit,
-                Limit::Interrupt => ErrorKind::Interrupted,
-            };
-            Error::diagnosed(kind, vec![diagnose::limit(machine, code, limit, &trace)])
+            let diagnostic = diagnose::limit(machine, code, limit, &trace);
+            Error::diagnosed(ErrorKind::of(limit), vec![diagnostic])
         }
         Ending::Uncaught(ball) => {
             let query = if let Goal::Text(text) = goal {
@@ -147,14 +143,10 @@ fn failure(runtime: &mut Runtime, ending: Ending, goal: &Goal) -> Error {
             };
             let diagnostic = diagnose::exception(machine, code, &ball, &trace, query.as_ref());
             let ball = machine.heap.load(&ball.0);
+            let is_memory = diagnose::is_out_of_memory(machine, ball);
+            let kind = if is_memory { ErrorKind::MemoryLimit } else { ErrorKind::Exception };
             let ball = Naming::default().export(&machine.heap, ball);
-            let is_memory = matches!(ball.view(), TermView::Compound("error", [formal, _])
-                if matches!(formal.view(), TermView::Compound("resource_error", [what]) if *what == Term::atom("memory")));
-            Error::diagnosed(
-                if is_memory { ErrorKind::MemoryLimit } else { ErrorKind::Exception },
-                vec![diagnostic],
-            )
-            .with_term(ball)
+            Error::diagnosed(kind, vec![diagnostic]).with_term(ball)
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Predicates written in Rust by the host.
 
+use super::answer::Naming;
 use super::convert::{FromTerms, IntoTerms};
 use super::{Engine, Error, ErrorKind, Inputs, Outputs, Result};
 use crate::Term;
 use crate::runtime::{Lent, Procedure, Solutions};
-use crate::term::{Atom, Cell, Exception, Heap, Limit, Meter, Names, Outcome, Raised};
-use rustc_hash::FxHashMap;
+use crate::term::{Atom, Cell, Exception, Heap, Meter, Names, Outcome, Raised};
 use std::any::{Any, type_name};
 use std::fmt;
 use std::sync::Arc;
@@ -25,8 +25,7 @@ impl<'a> Context<'a> {
     pub fn charge(&mut self, steps: u64) -> Result<()> {
         self.meter.charge(steps).and_then(|()| self.meter.check()).map_err(|raised| {
             let kind = match *raised.0 {
-                Raised::Limit(Limit::Steps) => ErrorKind::StepLimit,
-                Raised::Limit(Limit::Time) => ErrorKind::TimeLimit,
+                Raised::Limit(limit) => ErrorKind::of(limit),
                 _ => ErrorKind::Interrupted,
             };
             Error::new(kind, "a limit was reached")
@@ -122,17 +121,14 @@ impl<T: Iterator<Item: Outputs> + Send> Solutions for Items<T> {
 
 /// Owned copies of the inputs, and their variables by the names that the copies give them.
 fn export(heap: &mut Heap, inputs: &[Cell]) -> Outcome<(Vec<Term>, Names)> {
-    let (mut terms, mut names) = (Vec::new(), FxHashMap::<Cell, Arc<str>>::default());
+    let (mut terms, mut naming) = (Vec::new(), Naming::default());
     for &input in inputs {
         if heap.resolve(input).is_compound() && !heap.cycles(input).is_empty() {
             return Err(Exception::representation("acyclic_term"));
         }
-        terms.push(heap.export(input, |variable| {
-            let number = names.len() + 1;
-            names.entry(variable).or_insert_with(|| format!("_G{number}").into()).clone()
-        }));
+        terms.push(naming.export(heap, input));
     }
-    Ok((terms, names.into_iter().map(|(variable, name)| (name, variable)).collect()))
+    Ok((terms, naming.into_names()))
 }
 
 /// What Prolog sees of the host's error. A limit that this query has reached outranks it.

@@ -1,16 +1,21 @@
 //! The one error type.
 
+use crate::term::Limit;
 use crate::{Diagnostic, Severity, Term, TermView};
+use std::fmt;
 
 /// What the engine's functions return.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a query or a consult did not end normally. The engine can be used again after any error.
-#[derive(Clone, Debug, thiserror::Error)]
+///
+/// `Display` gives the first error on one line. `Debug`, which is what `unwrap` and a `main` that
+/// returns it print, gives the kind and every message with its notes and help.
+#[derive(Clone, thiserror::Error)]
 #[error("{}", summary(&.0.diagnostics))]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     diagnostics: Vec<Diagnostic>,
@@ -44,10 +49,37 @@ pub enum ErrorKind {
     Io,
 }
 
+impl ErrorKind {
+    pub(super) fn of(limit: Limit) -> Self {
+        match limit {
+            Limit::Steps => Self::StepLimit,
+            Limit::Time => Self::TimeLimit,
+            Limit::Interrupt => Self::Interrupted,
+        }
+    }
+}
+
+fn placed(found: &Diagnostic) -> String {
+    found.location().map_or(found.to_string(), |at| format!("{at}: {found}"))
+}
+
 fn summary(diagnostics: &[Diagnostic]) -> String {
-    match diagnostics.iter().find(|found| found.severity() == Severity::Error) {
-        Some(first) => first.location().map_or(first.to_string(), |at| format!("{at}: {first}")),
-        None => String::new(),
+    let first = diagnostics.iter().find(|found| found.severity() == Severity::Error);
+    first.map(placed).unwrap_or_default()
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:?}", self.kind())?;
+        for found in self.diagnostics() {
+            let notes = found.notes().map(|note| format!("  note: {note}"));
+            let help = found.help().map(|help| format!("  help: {help}"));
+            for line in [placed(found)].into_iter().chain(notes).chain(help) {
+                // It is likely to reach a terminal, and it may quote the program.
+                write!(out, "\n  {}", line.replace(char::is_control, "\u{fffd}"))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -40,12 +40,31 @@ impl Default for Arithmetic {
     }
 }
 
+impl Heap {
+    /// The value of a shallow expression over small integers. Most are such, and need no stacks.
+    pub(crate) fn small_value(&self, expression: Cell) -> Option<i64> {
+        self.small_value_within(expression, 6)
+    }
+
+    fn small_value_within(&self, expression: Cell, depth: u8) -> Option<i64> {
+        match self.view(expression) {
+            View::Integer(value) => Some(value),
+            View::Compound(name, arguments) if arguments.len() == 2 && depth > 0 => {
+                let operand = |address| self.small_value_within(self.cells[address], depth - 1);
+                let (left, right) = (operand(arguments.start)?, operand(arguments.start + 1)?);
+                Operation::named(self.atoms.text(name), 2)?.on_integers(left, right)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Evaluator<'_> {
     pub(crate) fn evaluate(&mut self, expression: Cell) -> Outcome<Number> {
         if let Some(number) = self.heap.number(expression) {
             return Ok(number);
         }
-        match self.small(expression, 6) {
+        match self.heap.small_value(expression) {
             Some(value) => Ok(Number::Integer(value)),
             None => self.evaluate_any(expression),
         }
@@ -61,20 +80,6 @@ impl Evaluator<'_> {
             return Ok(Some(order));
         }
         Ok(self.evaluate(left)?.compare(&self.evaluate(right)?))
-    }
-
-    /// A shallow expression over small integers, which is most, needs no stacks.
-    fn small(&self, expression: Cell, depth: u8) -> Option<i64> {
-        match self.heap.view(expression) {
-            View::Integer(value) => Some(value),
-            View::Compound(name, arguments) if arguments.len() == 2 && depth > 0 => {
-                let operation = Operation::named(self.heap.atoms.text(name), 2)?;
-                let left = self.small(self.heap.cells[arguments.start], depth - 1)?;
-                operation
-                    .on_integers(left, self.small(self.heap.cells[arguments.start + 1], depth - 1)?)
-            }
-            _ => None,
-        }
     }
 
     fn evaluate_any(&mut self, expression: Cell) -> Outcome<Number> {

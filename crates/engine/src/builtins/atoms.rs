@@ -7,30 +7,46 @@ use crate::text::Spelling;
 use prolog_rs_parser::{Lexer, Problem, Token, TokenKind};
 
 pub(super) static ATOMS: &[Builtin] = &[
-    Builtin::new("atom_length(+Atom, ?Length)", "Atom has Length characters.", |m, a| {
-        length(&mut m.heap, a, true)
-    }),
-    Builtin::new("string_length(+Text, ?Length)", "Text has Length characters.", |m, a| {
-        length(&mut m.heap, a, false)
-    }),
-    Builtin::new("atom_chars(?Atom, ?Chars)", "Chars are the characters of Atom.", |m, a| {
-        spell_atom(&mut m.heap, a, Quotes::Chars)
-    }),
-    Builtin::new("atom_codes(?Atom, ?Codes)", "Codes are the character codes of Atom.", |m, a| {
-        spell_atom(&mut m.heap, a, Quotes::Codes)
-    }),
-    Builtin::new("number_chars(?Number, ?Chars)", "The characters Chars spell Number.", |m, a| {
-        spell_number(&mut m.heap, a, Quotes::Chars)
-    }),
-    Builtin::new("number_codes(?Number, ?Codes)", "The codes Codes spell Number.", |m, a| {
-        spell_number(&mut m.heap, a, Quotes::Codes)
-    }),
-    Builtin::new("string_chars(?String, ?Chars)", "Chars are the characters of String.", |m, a| {
-        spell_string(&mut m.heap, a, Quotes::Chars)
-    }),
-    Builtin::new("string_codes(?String, ?Codes)", "Codes are the codes of String.", |m, a| {
-        spell_string(&mut m.heap, a, Quotes::Codes)
-    }),
+    Builtin::new(
+        "atom_length(+Atom, ?Length)",
+        "Atom has Length characters.",
+        |machine, arguments| length(&mut machine.heap, arguments, true),
+    ),
+    Builtin::new(
+        "string_length(+Text, ?Length)",
+        "Text has Length characters.",
+        |machine, arguments| length(&mut machine.heap, arguments, false),
+    ),
+    Builtin::new(
+        "atom_chars(?Atom, ?Chars)",
+        "Chars are the characters of Atom.",
+        |machine, arguments| spell_atom(&mut machine.heap, arguments, Quotes::Chars),
+    ),
+    Builtin::new(
+        "atom_codes(?Atom, ?Codes)",
+        "Codes are the character codes of Atom.",
+        |machine, arguments| spell_atom(&mut machine.heap, arguments, Quotes::Codes),
+    ),
+    Builtin::new(
+        "number_chars(?Number, ?Chars)",
+        "The characters Chars spell Number.",
+        |machine, arguments| spell_number(&mut machine.heap, arguments, Quotes::Chars),
+    ),
+    Builtin::new(
+        "number_codes(?Number, ?Codes)",
+        "The codes Codes spell Number.",
+        |machine, arguments| spell_number(&mut machine.heap, arguments, Quotes::Codes),
+    ),
+    Builtin::new(
+        "string_chars(?String, ?Chars)",
+        "Chars are the characters of String.",
+        |machine, arguments| spell_string(&mut machine.heap, arguments, Quotes::Chars),
+    ),
+    Builtin::new(
+        "string_codes(?String, ?Codes)",
+        "Codes are the codes of String.",
+        |machine, arguments| spell_string(&mut machine.heap, arguments, Quotes::Codes),
+    ),
     Builtin::new("char_code(?Char, ?Code)", "Code is the Unicode number of Char.", char_code),
     Builtin::new("name(?Atomic, ?Codes)", "Codes spell Atomic, a number if possible.", name),
     Builtin::new("atom_string(?Atom, ?String)", "Atom and String have the same text.", atom_string),

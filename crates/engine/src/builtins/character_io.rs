@@ -7,31 +7,71 @@ use crate::text::{Device, Encoding};
 use Unit::{Byte, Char, Code};
 
 pub(super) static CHARACTER_IO: &[Builtin] = &[
-    Builtin::new("get_char(?Char)", GET_CHAR, |m, a| get(m, None, a[0], Char, true)),
-    Builtin::new("get_char(+Stream, ?Char)", GET_CHAR, |m, a| get(m, Some(a[0]), a[1], Char, true)),
-    Builtin::new("get_code(?Code)", GET_CODE, |m, a| get(m, None, a[0], Code, true)),
-    Builtin::new("get_code(+Stream, ?Code)", GET_CODE, |m, a| get(m, Some(a[0]), a[1], Code, true)),
-    Builtin::new("get_byte(?Byte)", GET_BYTE, |m, a| get(m, None, a[0], Byte, true)),
-    Builtin::new("get_byte(+Stream, ?Byte)", GET_BYTE, |m, a| get(m, Some(a[0]), a[1], Byte, true)),
-    Builtin::new("peek_char(?Char)", PEEK, |m, a| get(m, None, a[0], Char, false)),
-    Builtin::new("peek_char(+Stream, ?Char)", PEEK, |m, a| get(m, Some(a[0]), a[1], Char, false)),
-    Builtin::new("peek_code(?Code)", PEEK, |m, a| get(m, None, a[0], Code, false)),
-    Builtin::new("peek_code(+Stream, ?Code)", PEEK, |m, a| get(m, Some(a[0]), a[1], Code, false)),
-    Builtin::new("peek_byte(?Byte)", PEEK, |m, a| get(m, None, a[0], Byte, false)),
-    Builtin::new("peek_byte(+Stream, ?Byte)", PEEK, |m, a| get(m, Some(a[0]), a[1], Byte, false)),
+    Builtin::new("get_char(?Char)", GET_CHAR, |machine, arguments| {
+        get(machine, None, arguments[0], Char, true)
+    }),
+    Builtin::new("get_char(+Stream, ?Char)", GET_CHAR, |machine, arguments| {
+        get(machine, Some(arguments[0]), arguments[1], Char, true)
+    }),
+    Builtin::new("get_code(?Code)", GET_CODE, |machine, arguments| {
+        get(machine, None, arguments[0], Code, true)
+    }),
+    Builtin::new("get_code(+Stream, ?Code)", GET_CODE, |machine, arguments| {
+        get(machine, Some(arguments[0]), arguments[1], Code, true)
+    }),
+    Builtin::new("get_byte(?Byte)", GET_BYTE, |machine, arguments| {
+        get(machine, None, arguments[0], Byte, true)
+    }),
+    Builtin::new("get_byte(+Stream, ?Byte)", GET_BYTE, |machine, arguments| {
+        get(machine, Some(arguments[0]), arguments[1], Byte, true)
+    }),
+    Builtin::new("peek_char(?Char)", PEEK, |machine, arguments| {
+        get(machine, None, arguments[0], Char, false)
+    }),
+    Builtin::new("peek_char(+Stream, ?Char)", PEEK, |machine, arguments| {
+        get(machine, Some(arguments[0]), arguments[1], Char, false)
+    }),
+    Builtin::new("peek_code(?Code)", PEEK, |machine, arguments| {
+        get(machine, None, arguments[0], Code, false)
+    }),
+    Builtin::new("peek_code(+Stream, ?Code)", PEEK, |machine, arguments| {
+        get(machine, Some(arguments[0]), arguments[1], Code, false)
+    }),
+    Builtin::new("peek_byte(?Byte)", PEEK, |machine, arguments| {
+        get(machine, None, arguments[0], Byte, false)
+    }),
+    Builtin::new("peek_byte(+Stream, ?Byte)", PEEK, |machine, arguments| {
+        get(machine, Some(arguments[0]), arguments[1], Byte, false)
+    }),
     Builtin::new("peek_string(+Stream, +Length, -String)", PEEK, peek_string),
-    Builtin::new("put_char(+Char)", PUT, |m, a| put(m, None, a[0], Char)),
-    Builtin::new("put_char(+Stream, +Char)", PUT, |m, a| put(m, Some(a[0]), a[1], Char)),
-    Builtin::new("put_code(+Code)", PUT, |m, a| put(m, None, a[0], Code)),
-    Builtin::new("put_code(+Stream, +Code)", PUT, |m, a| put(m, Some(a[0]), a[1], Code)),
-    Builtin::new("put_byte(+Byte)", PUT_BYTE, |m, a| put(m, None, a[0], Byte)),
-    Builtin::new("put_byte(+Stream, +Byte)", PUT_BYTE, |m, a| put(m, Some(a[0]), a[1], Byte)),
-    Builtin::new("nl", NL, |m, _| m.emit(None, "\n")),
-    Builtin::new("nl(+Stream)", NL, |m, a| m.emit(Some(a[0]), "\n")),
-    Builtin::new("tab(+Count)", TAB, |m, a| tab(m, None, a[0])),
-    Builtin::new("tab(+Stream, +Count)", TAB, |m, a| tab(m, Some(a[0]), a[1])),
-    Builtin::new("at_end_of_stream", AT_END, |m, _| at_end_of_stream(m, None)),
-    Builtin::new("at_end_of_stream(+Stream)", AT_END, |m, a| at_end_of_stream(m, Some(a[0]))),
+    Builtin::new("put_char(+Char)", PUT, |machine, arguments| {
+        put(machine, None, arguments[0], Char)
+    }),
+    Builtin::new("put_char(+Stream, +Char)", PUT, |machine, arguments| {
+        put(machine, Some(arguments[0]), arguments[1], Char)
+    }),
+    Builtin::new("put_code(+Code)", PUT, |machine, arguments| {
+        put(machine, None, arguments[0], Code)
+    }),
+    Builtin::new("put_code(+Stream, +Code)", PUT, |machine, arguments| {
+        put(machine, Some(arguments[0]), arguments[1], Code)
+    }),
+    Builtin::new("put_byte(+Byte)", PUT_BYTE, |machine, arguments| {
+        put(machine, None, arguments[0], Byte)
+    }),
+    Builtin::new("put_byte(+Stream, +Byte)", PUT_BYTE, |machine, arguments| {
+        put(machine, Some(arguments[0]), arguments[1], Byte)
+    }),
+    Builtin::new("nl", NL, |machine, _| machine.emit(None, "\n")),
+    Builtin::new("nl(+Stream)", NL, |machine, arguments| machine.emit(Some(arguments[0]), "\n")),
+    Builtin::new("tab(+Count)", TAB, |machine, arguments| tab(machine, None, arguments[0])),
+    Builtin::new("tab(+Stream, +Count)", TAB, |machine, arguments| {
+        tab(machine, Some(arguments[0]), arguments[1])
+    }),
+    Builtin::new("at_end_of_stream", AT_END, |machine, _| at_end_of_stream(machine, None)),
+    Builtin::new("at_end_of_stream(+Stream)", AT_END, |machine, arguments| {
+        at_end_of_stream(machine, Some(arguments[0]))
+    }),
     Builtin::new(
         "read_string(+Stream, ?Length, -String)",
         "Reads at most Length characters, or all that are left.",

@@ -74,9 +74,7 @@ pub(crate) fn split_clause(
     if body != Cell::TRUE {
         body = machine.heap.body_of(body)?;
         if home != module {
-            body = machine
-                .heap
-                .compound(Atom::COLON, &[Cell::atom(machine.database.module(module).name), body]);
+            body = machine.heap.qualified(machine.database.module(module).name, body);
         }
     }
     Ok((machine.database.predicate(home, name, arguments.len())?, head, body))
@@ -165,10 +163,9 @@ fn clause(machine: &mut Machine, code: &Code, purpose: Purpose) -> Outcome<Addre
         machine.heap.resolve(machine.registers[1]),
     );
     let found = machine.database.resolve(&mut machine.heap.atoms, id);
-    if !matches!(found, Resolution::Found(found) if machine.database[found].is_dynamic)
-        && found != Resolution::Unknown
-    {
-        let is_native = matches!(found, Resolution::Found(found) if machine.database[found].definition != Definition::Clauses);
+    let own = if let Resolution::Found(own) = found { Some(&machine.database[own]) } else { None };
+    if found != Resolution::Unknown && !own.is_some_and(|own| own.is_dynamic) {
+        let is_native = own.is_some_and(|own| own.definition != Definition::Clauses);
         let Predicate { name, arity, .. } = machine.database[id];
         if is_native
             || is_reserved(machine.heap.atoms.text(name), arity)

@@ -11,14 +11,18 @@ use std::time::Duration;
 
 pub(super) static ENVIRONMENT: &[Builtin] = &[
     Builtin::new("getenv(+Name, -Value)", "The environment variable Name has Value.", getenv),
-    Builtin::new("setenv(+Name, +Value)", "Sets an environment variable.", |m, a| {
-        setenv(m, a[0], Some(a[1]))
+    Builtin::new("setenv(+Name, +Value)", "Sets an environment variable.", |machine, arguments| {
+        setenv(machine, arguments[0], Some(arguments[1]))
     }),
-    Builtin::new("unsetenv(+Name)", "Removes an environment variable.", |m, a| {
-        setenv(m, a[0], None)
+    Builtin::new("unsetenv(+Name)", "Removes an environment variable.", |machine, arguments| {
+        setenv(machine, arguments[0], None)
     }),
-    Builtin::new("shell(+Command)", SHELL, |m, a| shell(m, a[0], Cell::small(0))),
-    Builtin::new("shell(+Command, ?Status)", SHELL, |m, a| shell(m, a[0], a[1])),
+    Builtin::new("shell(+Command)", SHELL, |machine, arguments| {
+        shell(machine, arguments[0], Cell::small(0))
+    }),
+    Builtin::new("shell(+Command, ?Status)", SHELL, |machine, arguments| {
+        shell(machine, arguments[0], arguments[1])
+    }),
 ];
 
 const SHELL: &str = "Runs Command in the system's shell; its status must be 0, or Status.";

@@ -10,12 +10,16 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 pub(super) static FILES: &[Builtin] = &[
-    Builtin::new("exists_file(+File)", "File exists and is a regular file.", |m, a| {
-        Ok(visible(m, a[0])?.is_file())
-    }),
-    Builtin::new("exists_directory(+Directory)", "Directory exists and is one.", |m, a| {
-        Ok(visible(m, a[0])?.is_dir())
-    }),
+    Builtin::new(
+        "exists_file(+File)",
+        "File exists and is a regular file.",
+        |machine, arguments| Ok(visible(machine, arguments[0])?.is_file()),
+    ),
+    Builtin::new(
+        "exists_directory(+Directory)",
+        "Directory exists and is one.",
+        |machine, arguments| Ok(visible(machine, arguments[0])?.is_dir()),
+    ),
     Builtin::new(
         "access_file(+File, +Mode)",
         "File allows the mode read, write, append, execute, exist or none.",
@@ -25,19 +29,23 @@ pub(super) static FILES: &[Builtin] = &[
     Builtin::new("size_file(+File, -Bytes)", "File is that many bytes long.", size_file),
     Builtin::new("time_file(+File, -Time)", "File was last changed at Time.", time_file),
     Builtin::new("directory_files(+Directory, -Names)", "Lists a directory.", directory_files),
-    Builtin::new("delete_file(+File)", "Removes File.", |m, a| {
-        change(m, a[0], "delete", "file", fs::remove_file)
+    Builtin::new("delete_file(+File)", "Removes File.", |machine, arguments| {
+        change(machine, arguments[0], "delete", "file", fs::remove_file)
     }),
-    Builtin::new("delete_directory(+Directory)", "Removes an empty directory.", |m, a| {
-        change(m, a[0], "delete", "directory", fs::remove_dir)
-    }),
+    Builtin::new(
+        "delete_directory(+Directory)",
+        "Removes an empty directory.",
+        |machine, arguments| change(machine, arguments[0], "delete", "directory", fs::remove_dir),
+    ),
     Builtin::new(
         "delete_directory_and_contents(+Directory)",
         "Removes a directory and all that is in it, without following links.",
-        |m, a| change(m, a[0], "delete", "directory", fs::remove_dir_all),
+        |machine, arguments| {
+            change(machine, arguments[0], "delete", "directory", fs::remove_dir_all)
+        },
     ),
-    Builtin::new("make_directory(+Directory)", "Creates a directory.", |m, a| {
-        change(m, a[0], "create", "directory", fs::create_dir)
+    Builtin::new("make_directory(+Directory)", "Creates a directory.", |machine, arguments| {
+        change(machine, arguments[0], "create", "directory", fs::create_dir)
     }),
     Builtin::new("rename_file(+Old, +New)", "Renames or moves a file.", rename_file),
     Builtin::new(
@@ -46,17 +54,25 @@ pub(super) static FILES: &[Builtin] = &[
         working_directory,
     ),
     Builtin::new("absolute_file_name(+File, -Path)", "Path is the full name of File.", absolute),
-    Builtin::new("is_absolute_file_name(+File)", "File is a full name.", |m, a| {
-        Ok(m.heap.text(a[0]).is_ok_and(|name| Path::new(&*name).has_root()))
+    Builtin::new("is_absolute_file_name(+File)", "File is a full name.", |machine, arguments| {
+        Ok(machine.heap.text(arguments[0]).is_ok_and(|name| Path::new(&*name).has_root()))
     }),
-    Builtin::new("file_base_name(+Path, -Name)", "Name is the last part of Path.", |m, a| {
-        let path = m.heap.text(a[0])?;
-        m.heap.unify_atom(a[1], split(&path).1)
-    }),
-    Builtin::new("file_directory_name(+Path, -Directory)", "Path lies in Directory.", |m, a| {
-        let path = m.heap.text(a[0])?;
-        m.heap.unify_atom(a[1], split(&path).0)
-    }),
+    Builtin::new(
+        "file_base_name(+Path, -Name)",
+        "Name is the last part of Path.",
+        |machine, arguments| {
+            let path = machine.heap.text(arguments[0])?;
+            machine.heap.unify_atom(arguments[1], split(&path).1)
+        },
+    ),
+    Builtin::new(
+        "file_directory_name(+Path, -Directory)",
+        "Path lies in Directory.",
+        |machine, arguments| {
+            let path = machine.heap.text(arguments[0])?;
+            machine.heap.unify_atom(arguments[1], split(&path).0)
+        },
+    ),
     Builtin::new("tmp_file(+Base, -Path)", "Path is a new name for a temporary file.", tmp_file),
 ];
 

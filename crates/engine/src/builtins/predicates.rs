@@ -203,7 +203,10 @@ fn defined(machine: &mut Machine, &[module, name, list, ..]: &Arguments) -> Outc
         database.predicates().filter(|(_, predicate)| agrees(name, predicate.name))
     {
         let home = database.module(predicate.module);
-        let is_worker = matches!(predicate.definition, Definition::Import(id) if database[id].worker == Some(own));
+        let is_worker = match predicate.definition {
+            Definition::Import(id) => database[id].worker == Some(own),
+            _ => false,
+        };
         if !is_worker
             && agrees(module, home.name)
             && !home.is_library
@@ -213,7 +216,7 @@ fn defined(machine: &mut Machine, &[module, name, list, ..]: &Arguments) -> Outc
             )
         {
             let indicator = heap.indicator(predicate.name, predicate.arity);
-            found.push(heap.compound(Atom::COLON, &[Cell::atom(home.name), indicator]));
+            found.push(heap.qualified(home.name, indicator));
         }
     }
     heap.meter.spend(database.entries.len() * 2);

@@ -65,9 +65,7 @@ fn referred_clause(
     let Some((id, clause)) = referred_to(machine, reference)? else { return Ok(false) };
     let (own_head, own_body) = Clause(&clause.0).load(&mut machine.heap);
     let home = Cell::atom(machine.database.module(machine.database[id].module).name);
-    Ok([(module, home), (head, own_head), (body, own_body)]
-        .into_iter()
-        .all(|(given, own)| machine.heap.unify(given, own)))
+    Ok(machine.heap.unify_each([module, head, body], [home, own_head, own_body]))
 }
 
 /// The names come from reading the source again, so they are known only for a clause that is still
@@ -104,9 +102,7 @@ fn clause_names(
         }
     }
     let pairs = machine.heap.list(&pairs);
-    Ok([(names, pairs), (head, own_head), (body, own_body)]
-        .into_iter()
-        .all(|(given, own)| machine.heap.unify(given, own)))
+    Ok(machine.heap.unify_each([names, head, body], [pairs, own_head, own_body]))
 }
 
 fn clause_place(machine: &mut Machine, &[reference, file, line, ..]: &Arguments) -> Outcome<bool> {

@@ -7,16 +7,16 @@ use crate::machine::{Arguments, Builtin, Machine};
 use crate::term::{Atom, Cell, Exception, Heap, Outcome};
 
 pub(super) static STRINGS: &[Builtin] = &[
-    Builtin::new("$atom_concat(?Front, ?Back, ?Whole, -Solved)", "", |m, a| {
-        concat(&mut m.heap, a, Quotes::Atom)
+    Builtin::new("$atom_concat(?Front, ?Back, ?Whole, -Solved)", "", |machine, arguments| {
+        concat(&mut machine.heap, arguments, Quotes::Atom)
     }),
-    Builtin::new("$string_concat(?Front, ?Back, ?Whole, -Solved)", "", |m, a| {
-        concat(&mut m.heap, a, Quotes::String)
+    Builtin::new("$string_concat(?Front, ?Back, ?Whole, -Solved)", "", |machine, arguments| {
+        concat(&mut machine.heap, arguments, Quotes::String)
     }),
     Builtin::new(
         "atomic_list_concat(+Parts, ?Atom)",
         "Atom is the atoms, strings and numbers in Parts joined together.",
-        |m, a| join(&mut m.heap, a[0], "", a[1], Quotes::Atom),
+        |machine, arguments| join(&mut machine.heap, arguments[0], "", arguments[1], Quotes::Atom),
     ),
     Builtin::new(
         "atomic_list_concat(?Parts, +Separator, ?Atom)",
@@ -26,27 +26,35 @@ pub(super) static STRINGS: &[Builtin] = &[
     Builtin::new(
         "atomics_to_string(+Parts, -String)",
         "String is Parts joined together.",
-        |m, a| join(&mut m.heap, a[0], "", a[1], Quotes::String),
+        |machine, arguments| {
+            join(&mut machine.heap, arguments[0], "", arguments[1], Quotes::String)
+        },
     ),
     Builtin::new(
         "split_string(+Text, +Separators, +Padding, -Strings)",
         "Strings are the parts of Text between any of Separators, with Padding trimmed off.",
         split_string,
     ),
-    Builtin::new("upcase_atom(+Text, -Upper)", "Upper is Text as an upper-case atom.", |m, a| {
-        change_case(&mut m.heap, a, upper, Quotes::Atom)
-    }),
-    Builtin::new("downcase_atom(+Text, -Lower)", "Lower is Text as a lower-case atom.", |m, a| {
-        change_case(&mut m.heap, a, lower, Quotes::Atom)
-    }),
+    Builtin::new(
+        "upcase_atom(+Text, -Upper)",
+        "Upper is Text as an upper-case atom.",
+        |machine, arguments| change_case(&mut machine.heap, arguments, upper, Quotes::Atom),
+    ),
+    Builtin::new(
+        "downcase_atom(+Text, -Lower)",
+        "Lower is Text as a lower-case atom.",
+        |machine, arguments| change_case(&mut machine.heap, arguments, lower, Quotes::Atom),
+    ),
     Builtin::new(
         "string_upper(+Text, -Upper)",
         "Upper is Text as an upper-case string.",
-        |m, a| change_case(&mut m.heap, a, upper, Quotes::String),
+        |machine, arguments| change_case(&mut machine.heap, arguments, upper, Quotes::String),
     ),
-    Builtin::new("string_lower(+Text, -Lower)", "Lower is Text as a lower-case string.", |m, a| {
-        change_case(&mut m.heap, a, lower, Quotes::String)
-    }),
+    Builtin::new(
+        "string_lower(+Text, -Lower)",
+        "Lower is Text as a lower-case string.",
+        |machine, arguments| change_case(&mut machine.heap, arguments, lower, Quotes::String),
+    ),
 ];
 
 /// Solves the modes that have at most one answer. `Solved` stays unbound in the other.

@@ -9,18 +9,28 @@ use crate::text::{Position, Reading, StreamId, WriteOptions, write_term};
 use prolog_rs_parser::{Lexer, Node, Parser, SyntaxError, Tree};
 
 pub(super) static TERM_INPUT: &[Builtin] = &[
-    Builtin::new("read(?Term)", READ, |m, a| read(m, None, a[0], Cell::NIL)),
-    Builtin::new("read(+Stream, ?Term)", READ, |m, a| read(m, Some(a[0]), a[1], Cell::NIL)),
-    Builtin::new("read_term(?Term, +Options)", READ, |m, a| read(m, None, a[0], a[1])),
-    Builtin::new("read_term(+Stream, ?Term, +Options)", READ, |m, a| {
-        read(m, Some(a[0]), a[1], a[2])
+    Builtin::new("read(?Term)", READ, |machine, arguments| {
+        read(machine, None, arguments[0], Cell::NIL)
     }),
-    Builtin::new("read_term_from_atom(+Text, ?Term, +Options)", PARSE, |m, a| {
-        read_text(m, a[0], a[1], a[2])
+    Builtin::new("read(+Stream, ?Term)", READ, |machine, arguments| {
+        read(machine, Some(arguments[0]), arguments[1], Cell::NIL)
+    }),
+    Builtin::new("read_term(?Term, +Options)", READ, |machine, arguments| {
+        read(machine, None, arguments[0], arguments[1])
+    }),
+    Builtin::new("read_term(+Stream, ?Term, +Options)", READ, |machine, arguments| {
+        read(machine, Some(arguments[0]), arguments[1], arguments[2])
+    }),
+    Builtin::new("read_term_from_atom(+Text, ?Term, +Options)", PARSE, |machine, arguments| {
+        read_text(machine, arguments[0], arguments[1], arguments[2])
     }),
     Builtin::new("atom_to_term(+Text, ?Term, ?Names)", PARSE, atom_to_term),
-    Builtin::new("term_to_atom(?Term, ?Atom)", CONVERT, |m, a| convert(m, a, Quotes::Atom)),
-    Builtin::new("term_string(?Term, ?String)", CONVERT, |m, a| convert(m, a, Quotes::String)),
+    Builtin::new("term_to_atom(?Term, ?Atom)", CONVERT, |machine, arguments| {
+        convert(machine, arguments, Quotes::Atom)
+    }),
+    Builtin::new("term_string(?Term, ?String)", CONVERT, |machine, arguments| {
+        convert(machine, arguments, Quotes::String)
+    }),
 ];
 
 const READ: &str = "Reads a term that ends with a full stop, or end_of_file.";

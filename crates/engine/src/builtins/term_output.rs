@@ -6,15 +6,27 @@ use crate::text::{WriteOptions, is_variable_name, write_term};
 use prolog_rs_parser::characters::is_symbol;
 
 pub(super) static TERM_OUTPUT: &[Builtin] = &[
-    Builtin::new("write(@Term)", WRITE, |m, a| write(m, None, a[0], "")),
-    Builtin::new("write(+Stream, @Term)", WRITE, |m, a| write(m, Some(a[0]), a[1], "")),
-    Builtin::new("writeln(@Term)", WRITELN, |m, a| write(m, None, a[0], "\n")),
-    Builtin::new("writeln(+Stream, @Term)", WRITELN, |m, a| write(m, Some(a[0]), a[1], "\n")),
-    Builtin::new("writeq(@Term)", WRITEQ, |m, a| writeq(m, None, a[0])),
-    Builtin::new("writeq(+Stream, @Term)", WRITEQ, |m, a| writeq(m, Some(a[0]), a[1])),
-    Builtin::new("write_canonical(@Term)", CANONICAL, |m, a| canonical(m, None, a[0])),
-    Builtin::new("write_canonical(+Stream, @Term)", CANONICAL, |m, a| {
-        canonical(m, Some(a[0]), a[1])
+    Builtin::new("write(@Term)", WRITE, |machine, arguments| {
+        write(machine, None, arguments[0], "")
+    }),
+    Builtin::new("write(+Stream, @Term)", WRITE, |machine, arguments| {
+        write(machine, Some(arguments[0]), arguments[1], "")
+    }),
+    Builtin::new("writeln(@Term)", WRITELN, |machine, arguments| {
+        write(machine, None, arguments[0], "\n")
+    }),
+    Builtin::new("writeln(+Stream, @Term)", WRITELN, |machine, arguments| {
+        write(machine, Some(arguments[0]), arguments[1], "\n")
+    }),
+    Builtin::new("writeq(@Term)", WRITEQ, |machine, arguments| writeq(machine, None, arguments[0])),
+    Builtin::new("writeq(+Stream, @Term)", WRITEQ, |machine, arguments| {
+        writeq(machine, Some(arguments[0]), arguments[1])
+    }),
+    Builtin::new("write_canonical(@Term)", CANONICAL, |machine, arguments| {
+        canonical(machine, None, arguments[0])
+    }),
+    Builtin::new("write_canonical(+Stream, @Term)", CANONICAL, |machine, arguments| {
+        canonical(machine, Some(arguments[0]), arguments[1])
     }),
     Builtin::new("$write_term(+Stream, @Term, +Options)", "", write_with),
 ];

@@ -139,8 +139,8 @@ impl<'a> Allocation<'a> {
             Action::Jump(address::FAIL) => self.emit(Instruction::Fail),
             &Action::Jump(to) => {
                 self.conform(to)?;
-                if !matches!(self.steps.list.get(self.index + 1).map(|next| &next.action), Some(Action::Label(label)) if *label == to)
-                {
+                let next = self.steps.list.get(self.index + 1).map(|next| &next.action);
+                if !matches!(next, Some(Action::Label(label)) if *label == to) {
                     self.emit(Instruction::Jump { to });
                 }
             }

@@ -75,7 +75,7 @@ impl Flattening<'_> {
     }
 
     fn level(&mut self) -> Variable {
-        self.terms.steps.compute(&[], |r| Level { to: r[0] })
+        self.terms.steps.compute(&[], |registers| Level { to: registers[0] })
     }
 
     fn choice(&mut self, otherwise: Label) -> Variable {
@@ -142,22 +142,32 @@ impl Flattening<'_> {
                 self.terms.compare(*accept, left, right, otherwise)
             }
             &Kind::Test(test, ref arguments) => {
-                let plain = Plain::new(&self.registers(arguments), &[], move |r| match test {
-                    Test::Type(classes) => Type { classes, term: r[0], otherwise },
-                    Test::Identical(expected) => {
-                        Identical { expected, left: r[0], right: r[1], otherwise }
-                    }
-                    Test::Differ => Differ { left: r[0], right: r[1], otherwise },
-                    Test::Order(accept) => Order { accept, left: r[0], right: r[1], otherwise },
-                });
+                let plain =
+                    Plain::new(&self.registers(arguments), &[], move |registers| match test {
+                        Test::Type(classes) => Type { classes, term: registers[0], otherwise },
+                        Test::Identical(expected) => Identical {
+                            expected,
+                            left: registers[0],
+                            right: registers[1],
+                            otherwise,
+                        },
+                        Test::Differ => {
+                            Differ { left: registers[0], right: registers[1], otherwise }
+                        }
+                        Test::Order(accept) => {
+                            Order { accept, left: registers[0], right: registers[1], otherwise }
+                        }
+                    });
                 self.terms.steps.plain(plain.exits(&[otherwise]));
             }
             &Kind::Builtin(builtin, ref arguments) => {
                 let inputs = self.registers(arguments);
-                self.plain(&inputs, move |r| Builtin {
+                self.plain(&inputs, move |registers| Builtin {
                     builtin,
-                    count: r.len() as u8,
-                    arguments: std::array::from_fn(|index| r.get(index).copied().unwrap_or(0)),
+                    count: registers.len() as u8,
+                    arguments: std::array::from_fn(|index| {
+                        registers.get(index).copied().unwrap_or(0)
+                    }),
                 });
             }
             // A guard's registers must stay live up to its end, so this one does not end the path.
@@ -176,10 +186,10 @@ impl Flattening<'_> {
             self.terms.steps.site.goal = goal.home;
             match &goal.kind {
                 Kind::Fail => return self.push(Action::Jump(address::FAIL)),
-                Kind::Cut => self.plain(&[context.barrier], |r| cut(r[0])),
+                Kind::Cut => self.plain(&[context.barrier], |registers| cut(registers[0])),
                 Kind::CutTo(level) => {
                     let level = self.terms.put_in_register(level);
-                    self.plain(&[level], |r| cut(r[0]));
+                    self.plain(&[level], |registers| cut(registers[0]));
                 }
                 Kind::Call(callee, arguments) => {
                     let arguments =
@@ -247,9 +257,10 @@ impl Flattening<'_> {
         self.push(Action::Label(otherwise));
         if let Some((name, exited)) = caught {
             let ball = *self.terms.known[name].insert(self.terms.steps.variable());
-            self.terms
-                .steps
-                .plain(Plain::new(&[exited], &[ball], |r| Handler { exited: r[0], ball: r[1] }));
+            self.terms.steps.plain(Plain::new(&[exited], &[ball], |registers| Handler {
+                exited: registers[0],
+                ball: registers[1],
+            }));
         }
         self.branch(&[second, rest].concat(), context, join.as_ref());
         if let Some(join) = join {
@@ -275,12 +286,9 @@ impl Flattening<'_> {
                     let condition = self.harmless(condition, otherwise);
                     let (level, soft) = (self.choice(otherwise), *soft);
                     self.opaque(condition, Some(later));
-                    self.plain(
-                        &[level],
-                        move |r| {
-                            if soft { SoftCut { level: r[0] } } else { cut(r[0]) }
-                        },
-                    );
+                    self.plain(&[level], move |registers| {
+                        if soft { SoftCut { level: registers[0] } } else { cut(registers[0]) }
+                    });
                 }
                 (then, other, None)
             }
@@ -290,10 +298,14 @@ impl Flattening<'_> {
                 (first, second, None)
             }
             Kind::Catch { goals, ball, recovery } => {
-                let exited = self.terms.steps.compute(&[], |r| PutVariable { to: r[0] });
+                let exited =
+                    self.terms.steps.compute(&[], |registers| PutVariable { to: registers[0] });
                 let level = self.choice(otherwise);
                 self.opaque(goals, Some(later));
-                self.plain(&[level, exited], |r| ExitCatch { level: r[0], exited: r[1] });
+                self.plain(&[level, exited], |registers| ExitCatch {
+                    level: registers[0],
+                    exited: registers[1],
+                });
                 (&[], recovery, Some((*ball, exited)))
             }
             _ => (&[], &[], None),
@@ -306,8 +318,10 @@ impl Flattening<'_> {
         for &(name, result) in &join.results {
             let value = self.terms.put_in_register(&Pattern::Variable(name));
             self.terms.steps.plain(
-                Plain::new(&[value], &[result], |r| Move(Transfers::new(&[(r[1], r[0])])))
-                    .optional(),
+                Plain::new(&[value], &[result], |registers| {
+                    Move(Transfers::new(&[(registers[1], registers[0])]))
+                })
+                .optional(),
             );
         }
         self.push(Action::Jump(join.label));

@@ -142,9 +142,9 @@ impl Steps {
     pub(super) fn in_register(&mut self, value: Value) -> Variable {
         match value {
             Value::Variable(variable) => variable,
-            Value::Constant(value) => {
-                self.compute(&[], move |r| Instruction::PutConstant { to: r[0], value })
-            }
+            Value::Constant(value) => self.compute(&[], move |registers| {
+                Instruction::PutConstant { to: registers[0], value }
+            }),
         }
     }
 }

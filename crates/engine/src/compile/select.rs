@@ -226,10 +226,10 @@ impl Selection {
         if cases.shift_remove(&LIST).is_some() {
             let other_keys = if cases.is_empty() { otherwise } else { self.steps.label() };
             let parts = [self.steps.variable(), self.steps.variable()];
-            let make = move |r: &[u8]| SwitchOnList {
-                term: r[0],
-                head: r[1],
-                tail: r[2],
+            let make = move |registers: &[u8]| SwitchOnList {
+                term: registers[0],
+                head: registers[1],
+                tail: registers[2],
                 unbound,
                 otherwise: other_keys,
             };
@@ -241,14 +241,15 @@ impl Selection {
         }
         let cases: Vec<(Cell, Label)> = cases.into_iter().collect();
         if let [(key, _)] = cases[..] {
-            let make = move |r: &[u8]| SwitchOnKey { term: r[0], key, unbound, otherwise };
+            let make =
+                move |registers: &[u8]| SwitchOnKey { term: registers[0], key, unbound, otherwise };
             self.steps.plain(Plain::new(&[term], &[], make).exits(&[unbound, otherwise]));
         } else if !cases.is_empty() {
             let exits: Vec<Label> =
                 cases.iter().map(|case| case.1).chain([unbound, otherwise]).collect();
             let table = cases.clone();
-            let make = move |r: &[u8]| Switch {
-                term: r[0],
+            let make = move |registers: &[u8]| Switch {
+                term: registers[0],
                 cases: Arc::new(Cases::new(table.clone())),
                 unbound,
                 otherwise,
@@ -285,14 +286,14 @@ impl Selection {
             .map(|_| self.steps.variable())
             .collect();
         for (batch, outputs) in arguments.chunks(Transfers::MAX).enumerate() {
-            let make = move |r: &[u8]| {
-                let pairs = r[1..]
+            let make = move |registers: &[u8]| {
+                let pairs = registers[1..]
                     .iter()
                     .zip(batch * Transfers::MAX..)
                     .map(|(&to, number)| (to, number as u8));
                 let wanted: Vec<_> =
                     pairs.filter(|pair| pair.0 != super::instruction::SCRATCH).collect();
-                Instruction::Unpack { term: r[0], arguments: Transfers::new(&wanted) }
+                Instruction::Unpack { term: registers[0], arguments: Transfers::new(&wanted) }
             };
             self.steps.plain(Plain::new(&[term], outputs, make).optional());
         }

@@ -39,19 +39,19 @@ impl Steps {
                 self.comparison(accept.mirrored(), [sides[1], sides[0]], otherwise, unknown)
             }
             [left, Value::Constant(right)] => {
-                Plain::new(&[self.in_register(left)], &[], move |r| CompareConstant {
+                Plain::new(&[self.in_register(left)], &[], move |registers| CompareConstant {
                     accept,
-                    left: r[0],
+                    left: registers[0],
                     right,
                     otherwise,
                     unknown,
                 })
             }
             [Value::Variable(left), Value::Variable(right)] => {
-                Plain::new(&[left, right], &[], move |r| Compare {
+                Plain::new(&[left, right], &[], move |registers| Compare {
                     accept,
-                    left: r[0],
-                    right: r[1],
+                    left: registers[0],
+                    right: registers[1],
                     otherwise,
                     unknown,
                 })
@@ -80,17 +80,23 @@ impl Terms<'_> {
     pub(super) fn put(&mut self, pattern: &Pattern) -> Value {
         Value::Variable(match pattern {
             Pattern::Constant(value) => return Value::Constant(*value),
-            Pattern::Variable(name) => *self.known[*name]
-                .get_or_insert_with(|| self.steps.compute(&[], |r| PutVariable { to: r[0] })),
+            Pattern::Variable(name) => *self.known[*name].get_or_insert_with(|| {
+                self.steps.compute(&[], |registers| PutVariable { to: registers[0] })
+            }),
             Pattern::Ground(term) => {
                 let term = term.clone();
-                self.steps.compute(&[], move |r| PutTerm { to: r[0], term: term.clone() })
+                self.steps
+                    .compute(&[], move |registers| PutTerm { to: registers[0], term: term.clone() })
             }
             Pattern::Compound(Atom::DOT, arguments) if arguments.len() == 2 => {
                 // The tail first, so that a long list needs few registers.
                 let (tail, head) =
                     (self.put_in_register(&arguments[1]), self.put_in_register(&arguments[0]));
-                self.steps.compute(&[head, tail], |r| PutList { head: r[0], tail: r[1], to: r[2] })
+                self.steps.compute(&[head, tail], |registers| PutList {
+                    head: registers[0],
+                    tail: registers[1],
+                    to: registers[2],
+                })
             }
             Pattern::Compound(name, arguments) => self.put_structure(*name, arguments),
         })
@@ -107,8 +113,8 @@ impl Terms<'_> {
             .map(|(argument, value)| value.map_or_else(|| self.part(argument), Part::Known))
             .collect();
         let result = self.steps.variable();
-        self.structure(None, Some(result), parts, move |r, operands| PutStructure {
-            to: r[r.len() - 1],
+        self.structure(None, Some(result), parts, move |registers, operands| PutStructure {
+            to: registers[registers.len() - 1],
             name,
             operands,
         });
@@ -160,15 +166,15 @@ impl Terms<'_> {
                 .any(|part| matches!(part, Part::Known(Value::Variable(v)) if v == variable))
         };
         let kept: Vec<Variable> = outputs.iter().copied().filter(repeated).collect();
-        let plain = Plain::new(&inputs, &outputs, move |r| {
+        let plain = Plain::new(&inputs, &outputs, move |registers| {
             let register =
-                |variable| r[all.iter().position(|&other| other == variable).unwrap_or(0)];
+                |variable| registers[all.iter().position(|&other| other == variable).unwrap_or(0)];
             let operand = |part: &Part| match *part {
                 Part::Fresh(variable) => Operand::Fresh(register(variable)),
                 Part::Known(Value::Variable(variable)) => Operand::Value(register(variable)),
                 Part::Known(Value::Constant(value)) => Operand::Constant(value),
             };
-            make(r, parts.iter().map(operand).collect())
+            make(registers, parts.iter().map(operand).collect())
         });
         self.steps.plain(Plain { read_first, kept, ..plain });
     }
@@ -200,20 +206,19 @@ impl Terms<'_> {
     fn get_value(&mut self, term: Variable, value: Value) {
         self.steps.plain(match value {
             Value::Constant(value) => {
-                Plain::new(&[term], &[], move |r| GetConstant { term: r[0], value })
+                Plain::new(&[term], &[], move |registers| GetConstant { term: registers[0], value })
             }
-            Value::Variable(other) => {
-                Plain::new(&[term, other], &[], |r| GetValue { term: r[0], other: r[1] })
-            }
+            Value::Variable(other) => Plain::new(&[term, other], &[], |registers| GetValue {
+                term: registers[0],
+                other: registers[1],
+            }),
         });
     }
 
     fn get_compound(&mut self, term: Variable, name: Atom, mut parts: Vec<Part>) {
         if name != Atom::DOT || parts.len() != 2 {
-            return self.structure(Some(term), None, parts, move |r, operands| GetStructure {
-                term: r[0],
-                name,
-                operands,
+            return self.structure(Some(term), None, parts, move |registers, operands| {
+                GetStructure { term: registers[0], name, operands }
             });
         }
         for part in &mut parts {
@@ -221,8 +226,8 @@ impl Terms<'_> {
                 *value = Value::Variable(self.steps.in_register(*value));
             }
         }
-        self.structure(Some(term), None, parts, |r, operands| {
-            match (r[0], operands[0], operands[1]) {
+        self.structure(Some(term), None, parts, |registers, operands| {
+            match (registers[0], operands[0], operands[1]) {
                 (term, Operand::Fresh(head), Operand::Fresh(tail)) => {
                     GetListFreshFresh { term, head, tail }
                 }
@@ -284,9 +289,9 @@ impl Terms<'_> {
                 Value::Constant(*value)
             }
             Expression::Term(pattern) => Value::Variable(self.put_in_register(pattern)),
-            &Expression::Float(value) => {
-                Value::Variable(self.steps.compute(&[], move |r| PutFloat { to: r[0], value }))
-            }
+            &Expression::Float(value) => Value::Variable(
+                self.steps.compute(&[], move |registers| PutFloat { to: registers[0], value }),
+            ),
             Expression::Apply(function, operands) => self.apply(function, operands),
             Expression::Operate(operation, operands) => {
                 let left = self.operand(&operands[0]);
@@ -302,10 +307,10 @@ impl Terms<'_> {
         let values: Vec<Value> = operands.iter().map(|operand| self.operand(operand)).collect();
         let inputs: Vec<Variable> =
             values.into_iter().map(|value| self.steps.in_register(value)).collect();
-        self.calculate(&inputs, move |r| Apply {
+        self.calculate(&inputs, move |registers| Apply {
             function,
-            arguments: std::array::from_fn(|index| r[index.min(r.len() - 1)]),
-            to: r[r.len() - 1],
+            arguments: std::array::from_fn(|index| registers[index.min(registers.len() - 1)]),
+            to: registers[registers.len() - 1],
         })
     }
 
@@ -315,23 +320,27 @@ impl Terms<'_> {
         let (left, right) = if commutes { (right, left) } else { (left, right) };
         let left = self.steps.in_register(left);
         match right {
-            Value::Constant(right) => self.calculate(&[left], move |r| {
+            Value::Constant(right) => self.calculate(&[left], move |registers| {
                 match (operation, (right.0 as i64).checked_neg()) {
-                    (Operation::Add, _) => AddConstant { left: r[0], right, to: r[1] },
-                    (Operation::Subtract, Some(negated)) if negated != 0 => {
-                        AddConstant { left: r[0], right: Cell(negated as u64), to: r[1] }
+                    (Operation::Add, _) => {
+                        AddConstant { left: registers[0], right, to: registers[1] }
                     }
-                    _ => OperateConstant { operation, left: r[0], right, to: r[1] },
+                    (Operation::Subtract, Some(negated)) if negated != 0 => AddConstant {
+                        left: registers[0],
+                        right: Cell(negated as u64),
+                        to: registers[1],
+                    },
+                    _ => OperateConstant { operation, left: registers[0], right, to: registers[1] },
                 }
             }),
-            Value::Variable(right) => {
-                self.calculate(&[left, right], move |r| match (operation, r[0], r[1], r[2]) {
+            Value::Variable(right) => self.calculate(&[left, right], move |registers| {
+                match (operation, registers[0], registers[1], registers[2]) {
                     (Operation::Add, left, right, to) => Add { to, left, right },
                     (Operation::Subtract, left, right, to) => Subtract { to, left, right },
                     (Operation::Multiply, left, right, to) => Multiply { to, left, right },
                     (_, left, right, to) => Operate { operation, to, left, right },
-                })
-            }
+                }
+            }),
         }
     }
 

@@ -1,10 +1,11 @@
 //! Text that parses, but not as the clauses that were meant: a full stop or a comma out of place.
 
+use super::error;
 use super::names::with_small_initial;
 use super::syntax::indentation;
 use super::{Written, warning};
 use crate::machine::Machine;
-use crate::source::{Diagnostic, Severity};
+use crate::source::Diagnostic;
 use prolog_rs_parser::{Lexer, NodeId, Parser, Span};
 
 /// How far back the start of the clause before is looked for.
@@ -84,12 +85,11 @@ impl<'a> Written<'a> {
 
     /// Why a clause has a head that no clause may have.
     pub(super) fn misshapen(&self, machine: &Machine) -> Option<Diagnostic> {
-        let error = |message: &str| Diagnostic::new(Severity::Error, message);
         let root = self.tree.root();
         let head = if self.body.is_some() { self.head? } else { root };
         if let Some(name) = self.variable(head) {
             let found =
-                error(&format!("`{name}` is a variable, and cannot be the name of a predicate"));
+                error(format!("`{name}` is a variable, and cannot be the name of a predicate"));
             return Some(
                 found
                     .at(self.at(head), "")
@@ -128,7 +128,7 @@ impl<'a> Written<'a> {
                     .take_while(|&node| self.functor(node).is_some_and(|own| own.0 == name))
                     .take(5);
                 let found =
-                    error(&format!("each fact or rule ends with a full stop, not with `{name}`"));
+                    error(format!("each fact or rule ends with a full stop, not with `{name}`"));
                 commas
                     .fold(found, |found, node| {
                         found.at(at(node), if node == head { "" } else { "and here" })
@@ -142,7 +142,7 @@ impl<'a> Written<'a> {
                     self.text(second),
                     self.text(first)
                 )),
-            ("=" | "is", _) => error(&format!(
+            ("=" | "is", _) => error(format!(
                 "`{name}` cannot define anything: a program is made of facts and rules"
             ))
             .at(at(head), "")

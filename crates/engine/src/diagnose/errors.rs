@@ -1,12 +1,13 @@
 //! Puts an error term into words, and says what may mend it.
 
 use super::Written;
+use super::error;
 use super::exception::as_called;
 use super::names::{nearest, show};
 use crate::arith::FUNCTIONS;
 use crate::database::{LIBRARIES, ModuleId};
 use crate::machine::Machine;
-use crate::source::{Diagnostic, Location, Severity};
+use crate::source::{Diagnostic, Location};
 use crate::term::{Atom, Cell};
 use indexmap::IndexMap;
 use prolog_rs_parser::NodeId;
@@ -18,16 +19,13 @@ pub(super) struct Scene<'s, 'a> {
     pub(super) module: ModuleId,
 }
 
-fn error(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Severity::Error, message)
-}
-
-pub(super) fn is_out_of_memory(machine: &Machine, ball: Cell) -> bool {
-    let formal = machine
-        .heap
-        .arguments(ball, Atom::ERROR)
-        .and_then(|[formal, _]| machine.heap.spelled(formal));
-    matches!(formal, Some(("resource_error", parts)) if parts.len() == 1 && machine.heap.atom_text(parts[0]) == Some("memory"))
+pub(crate) fn is_out_of_memory(Machine { heap, .. }: &Machine, ball: Cell) -> bool {
+    match heap.arguments(ball, Atom::ERROR).and_then(|[formal, _]| heap.spelled(formal)) {
+        Some(("resource_error", parts)) if parts.len() == 1 => {
+            heap.atom_text(parts[0]) == Some("memory")
+        }
+        _ => false,
+    }
 }
 
 pub(super) fn explain(machine: &mut Machine, ball: Cell, scene: &Scene) -> Diagnostic {
@@ -272,7 +270,8 @@ pub(super) fn not_a_function(
         (.., Some((near, ()))) => format!("did you mean `{near}`?"),
         (0, ..) => NOT_NUMBERS.into(),
         _ => format!(
-            "a predicate has no value: call `{name}(..., Result)` first, and calculate with `Result`"
+            "a predicate has no value: call `{name}(..., Result)` first, \
+             and calculate with `Result`"
         ),
     };
     match arity {

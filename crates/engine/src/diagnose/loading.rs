@@ -1,5 +1,6 @@
 //! What is said while a text is being loaded.
 
+use super::error;
 use super::ledger::Ledger;
 use super::names::{indicator, show};
 use super::predicates::{Called, definition};
@@ -138,10 +139,13 @@ pub(super) fn scattered(
             return Vec::new();
         }
         let shown = indicator(machine, machine.database[id].name, machine.database[id].arity);
-        vec![warning(format!("the clauses of `{shown}` are not together"))
-            .at(head_at(machine, position, written), "")
-            .at(definition(machine, id), "the first is here")
-            .with_help(format!("move this clause next to the others, or add `:- discontiguous {shown}.` above them"))]
+        let declare = format!("add `:- discontiguous {shown}.`");
+        vec![
+            warning(format!("the clauses of `{shown}` are not together"))
+                .at(head_at(machine, position, written), "")
+                .at(definition(machine, id), "the first is here")
+                .with_help(format!("move this clause next to the others, or {declare} above them")),
+        ]
     })
 }
 
@@ -153,9 +157,12 @@ pub(super) fn redefined(
 ) -> Vec<Diagnostic> {
     let shown = indicator(machine, machine.database[id].name, machine.database[id].arity);
     let file = machine.database.sources.get(previous).name.clone();
-    vec![warning(format!("this replaces the definition of `{shown}` in {file}"))
-        .at(with_written(machine, position, |machine, written| head_at(machine, position, written)), "")
-        .with_help(format!("rename one of them, or add `:- multifile {shown}.` to both files to keep all the clauses"))]
+    let declare = format!("add `:- multifile {shown}.` to both files");
+    vec![
+        warning(format!("this replaces the definition of `{shown}` in {file}"))
+            .at(place(machine, position), "")
+            .with_help(format!("rename one of them, or {declare} to keep all the clauses")),
+    ]
 }
 
 /// The head of a clause or the goal of a directive.
@@ -248,9 +255,6 @@ fn built_in(
     let message =
         format!("`{shown}` is built in and cannot be redefined, so these clauses are ignored");
     let is_first = Ledger::account(machine, source).redefined.insert(shown);
-    is_first.then(|| {
-        Diagnostic::new(Severity::Error, message)
-            .at(written.head.map(|head| written.at(head)), "")
-            .with_help(help)
-    })
+    is_first
+        .then(|| error(message).at(written.head.map(|head| written.at(head)), "").with_help(help))
 }

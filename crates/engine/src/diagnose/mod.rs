@@ -18,6 +18,7 @@ mod syntax;
 mod variables;
 mod written;
 
+pub(crate) use errors::is_out_of_memory;
 pub(crate) use program::{check, hints};
 pub(crate) use written::Written;
 
@@ -103,6 +104,10 @@ pub(crate) fn limit(machine: &mut Machine, code: &Code, limit: Limit, trace: &Tr
         Limit::Interrupt => "the query was interrupted",
     };
     recursion::explain(machine, message, &trace.origins(code, &machine.database), false)
+}
+
+fn error(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Severity::Error, message)
 }
 
 fn warning(message: String) -> Diagnostic {

@@ -1,11 +1,12 @@
 //! What to say of a predicate that is not defined, or that may not be changed.
 
 use super::Written;
+use super::error;
 use super::ledger::Ledger;
 use super::names::{arguments, indicator, nearest};
 use crate::database::{LIBRARIES, ModuleId, PredicateId, Resolution, declarations};
 use crate::machine::Machine;
-use crate::source::{Diagnostic, Location, Severity};
+use crate::source::{Diagnostic, Location};
 use crate::term::Atom;
 
 /// Names from other languages and their counterparts.
@@ -69,7 +70,6 @@ impl Called {
         place: Option<Location>,
     ) -> (Diagnostic, bool) {
         let (shown, name) = (self.shown(machine), machine.heap.atoms.shared_text(self.name));
-        let error = |message: String| Diagnostic::new(Severity::Error, message);
         if let Some(cause) = Ledger::broken(machine, &name) {
             let found = error(format!("`{shown}` was not loaded, because of the error at {cause}"));
             return (found, true);
@@ -104,8 +104,10 @@ impl Called {
             Some((Some(id), arity)) if arity == self.arity => {
                 let module = machine.database.module(machine.database[id].module).name;
                 let (place, module) = (definition(machine, id), machine.heap.atoms.text(module));
-                missing.at(place, format!("module `{module}` has one"))
-                    .with_help(format!("add `{shown}` to the exports of `{module}` and import it, or call `{module}:{name}`"))
+                let export = format!("add `{shown}` to the exports of `{module}` and import it");
+                missing
+                    .at(place, format!("module `{module}` has one"))
+                    .with_help(format!("{export}, or call `{module}:{name}`"))
             }
             Some((id, arity)) => {
                 let verb = if id.is_some() { "is defined with" } else { "takes" };
@@ -134,7 +136,8 @@ impl Called {
                     .with_help(format!("did you mean `{near}`?")),
                 None => {
                     let help = format!(
-                        "define it, or add `:- dynamic {shown}.` if its clauses are added while running"
+                        "define it, or add `:- dynamic {shown}.` \
+                         if its clauses are added while running"
                     );
                     return (missing.with_help(help), false);
                 }
@@ -171,20 +174,14 @@ impl Called {
     pub(super) fn unchangeable(self, machine: &mut Machine, place: Option<Location>) -> Diagnostic {
         let shown = self.shown(machine);
         let Meaning::Own(id) = self.meaning(machine) else {
-            return Diagnostic::new(
-                Severity::Error,
-                format!("`{shown}` is built in, and cannot be changed"),
-            )
-            .at(place, "")
-            .with_help(self.renaming(machine));
+            return error(format!("`{shown}` is built in, and cannot be changed"))
+                .at(place, "")
+                .with_help(self.renaming(machine));
         };
-        Diagnostic::new(
-            Severity::Error,
-            format!("`{shown}` cannot be changed while the program runs"),
-        )
-        .at(place, "")
-        .at(definition(machine, id), "it is defined here, and is not dynamic")
-        .with_help(format!("add `:- dynamic {shown}.` above its first clause"))
+        error(format!("`{shown}` cannot be changed while the program runs"))
+            .at(place, "")
+            .at(definition(machine, id), "it is defined here, and is not dynamic")
+            .with_help(format!("add `:- dynamic {shown}.` above its first clause"))
     }
 
     pub(super) fn renaming(self, machine: &Machine) -> String {

@@ -1,6 +1,7 @@
 //! Names the recursion that ran into a limit, and recognises the kinds that never end.
 
 use super::Written;
+use super::error;
 use super::exception::locate;
 use super::goals::Goal;
 use super::names::{indicator, listed};
@@ -22,7 +23,7 @@ pub(super) fn explain(
     let mut cycle: Vec<&Origin> = origins.iter().filter(repeats).collect();
     cycle.sort_by_key(|origin| (origin.clause().position(), origin.goal, origin.predicate));
     cycle.dedup_by_key(|origin| key(origin));
-    let plain = Diagnostic::new(Severity::Error, limit);
+    let plain = error(limit);
     let Some(origin) = cycle.first().copied().or(origins.first()) else { return plain };
     let mut names: Vec<_> = cycle
         .iter()
@@ -64,8 +65,10 @@ pub(super) fn explain(
         _ => {
             let verb =
                 if names.len() == 1 { "keeps calling itself" } else { "keep calling each other" };
-            Diagnostic::new(Severity::Error, format!("{limit}: {} {verb}", listed(&names)))
-                .with_help("put a base case first and make each call get closer to it; if the data has cycles, add `:- table`")
+            error(format!("{limit}: {} {verb}", listed(&names))).with_help(
+                "put a base case first and make each call get closer to it; \
+                 if the data has cycles, add `:- table`",
+            )
         }
     };
     let found =
@@ -137,8 +140,9 @@ impl Written<'_> {
     /// A recursive call such as `count(N - 1)`, whose argument grows as a term.
     pub(super) fn uncalculated(&self, goals: &[Goal]) -> Option<Diagnostic> {
         let is_step = |&(own, given): &(NodeId, NodeId)| {
-            matches!(self.functor(given), Some(("+" | "-", &[left, step]))
-                if self.variable(left).is_some() && self.variable(left) == self.variable(own) && matches!(self.tree.node(step), Node::Number(_)))
+            let Some(("+" | "-", &[left, step])) = self.functor(given) else { return false };
+            self.variable(left).is_some_and(|name| Some(name) == self.variable(own))
+                && matches!(self.tree.node(step), Node::Number(_))
         };
         let (own, given) =
             goals.iter().filter_map(|goal| self.recursion(goal)).flatten().find(is_step)?;

@@ -58,7 +58,7 @@ pub(super) fn excerpt(
     heap.meter.spend(place.range().end / 8 + cells.len() * 64);
     let parts = [&source.text[place.range()], comment].map(|part| heap.string(&one_line(part)));
     let found = [heap.atom(&source.name), Cell::count(place.line()), heap.build("-", &parts)];
-    Ok([file, line, text].into_iter().zip(found).all(|(given, own)| heap.unify(given, own)))
+    Ok(heap.unify_each([file, line, text], found))
 }
 
 /// Without line breaks or anything else that a terminal would obey.

@@ -6,8 +6,7 @@ use super::linear::{Relation, Sum};
 use super::solver::{FUNCTION, Solver};
 use super::store::Event;
 use super::{FAIL, Step, functions};
-use crate::arith::Operation;
-use crate::term::{Atom, Cell, Exception, Heap, View};
+use crate::term::{Atom, Cell, Exception};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Comparison {
@@ -28,19 +27,6 @@ impl Comparison {
 
     pub(super) fn holds(self, a: i64, b: i64) -> bool {
         [a == b, a != b, a < b, a <= b, a > b, a >= b][self as usize]
-    }
-}
-
-/// The value of a shallow expression over small integers, which needs no solver.
-pub(super) fn small_value(heap: &Heap, term: Cell, depth: u8) -> Option<i64> {
-    match heap.view(term) {
-        View::Integer(value) => Some(value),
-        View::Compound(name, arguments) if arguments.len() == 2 && depth > 0 => {
-            let left = small_value(heap, heap.cells[arguments.start], depth - 1)?;
-            let right = small_value(heap, heap.cells[arguments.start + 1], depth - 1)?;
-            Operation::named(heap.atoms.text(name), 2)?.on_integers(left, right)
-        }
-        _ => None,
     }
 }
 

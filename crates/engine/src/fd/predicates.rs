@@ -1,7 +1,7 @@
 //! The solver's built-ins. The rest of `library(clpfd)` is written in Prolog over them.
 
 use super::domain::Domain;
-use super::expression::{Comparison, small_value};
+use super::expression::Comparison;
 use super::integer::{Int, Scalar, ZERO};
 use super::solver::{KINDS, Solver, solve};
 use super::{FAIL, Step, require};
@@ -83,7 +83,7 @@ fn compare(
     let state = |solver: &mut Solver, a, b| {
         solver.compare(comparison, [a, b], (Cell::small(1), Cell::NIL), false).map(drop)
     };
-    match (small_value(heap, a, 6), small_value(heap, b, 6), a, b) {
+    match (heap.small_value(a), heap.small_value(b), a, b) {
         (Some(a), Some(b), ..) => Ok(comparison.holds(a, b)),
         (Some(value), _, _, other) | (_, Some(value), other, _)
             if comparison == Comparison::Equal && other.is_variable() =>

@@ -5,7 +5,7 @@ use super::{Loader, load_library};
 use crate::database::{Database, Flags, LIBRARIES, ModuleId, Quotes};
 use crate::machine::{Arguments, Builtin, Machine, Report};
 use crate::source::{Position, Severity, SourceId, SourceText};
-use crate::term::{Atom, Attributes, Cell, Exception, Outcome};
+use crate::term::{Attributes, Cell, Exception, Outcome};
 
 pub(crate) static LOADING: &[Builtin] = &[
     Builtin::new(
@@ -96,9 +96,8 @@ pub(crate) static LOADING: &[Builtin] = &[
         let source = machine.database.sources.get(source_of(machine, source)?);
         let Some(path) = &source.path else { return Ok(false) };
         let Ok(path) = machine.streams.readable(&mut machine.heap, path) else { return Ok(false) };
-        Ok(
-            matches!(super::read_source(&path, machine.memory.limit()), Ok(Ok(now)) if now.text != *source.text),
-        )
+        let now = super::read_source(&path, machine.memory.limit());
+        Ok(matches!(now, Ok(Ok(now)) if now.text != *source.text))
     }),
     Builtin::new("$library(+Name, -Module, -Operators)", "", library),
     Builtin::new(
@@ -182,9 +181,7 @@ fn include(machine: &mut Machine, &[number, ..]: &Arguments) -> Outcome<bool> {
 /// Fails if nothing is being loaded.
 fn after_load(machine: &mut Machine, &[goal, is_first, ..]: &Arguments) -> Outcome<bool> {
     let (module, goal) = machine.strip_module(goal, ModuleId::USER)?;
-    let goal = machine
-        .heap
-        .compound(Atom::COLON, &[Cell::atom(machine.database.module(module).name), goal]);
+    let goal = machine.heap.qualified(machine.database.module(module).name, goal);
     let goal = machine.heap.store(goal, Attributes::Drop);
     let Some(load) = machine.load() else { return Ok(false) };
     load.pending

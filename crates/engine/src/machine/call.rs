@@ -27,8 +27,8 @@ impl Machine {
         if module.is_library {
             return self.enter(code, callee, from);
         }
-        let parts = [Cell::atom(module.name), self.goal_in_registers(callee)];
-        self.registers[0] = self.heap.compound(Atom::COLON, &parts);
+        let (module, goal) = (module.name, self.goal_in_registers(callee));
+        self.registers[0] = self.heap.qualified(module, goal);
         self.enter(code, self.hooks.traced, from)
     }
 
@@ -101,14 +101,12 @@ impl Machine {
         {
             return false;
         }
-        let (module, predicate) =
-            (Cell::atom(self.database.module(caller).name), &self.database[target]);
+        let (module, predicate) = (self.database.module(caller).name, &self.database[target]);
         for index in (0..predicate.width().min(32) as Register)
             .filter(|index| predicate.meta_arguments >> index & 1 == 1)
         {
             if self.heap.arguments::<2>(self.registers[index], Atom::COLON).is_none() {
-                self.registers[index] =
-                    self.heap.compound(Atom::COLON, &[module, self.registers[index]]);
+                self.registers[index] = self.heap.qualified(module, self.registers[index]);
             }
         }
         true
@@ -122,7 +120,7 @@ impl Machine {
         if module == ModuleId::USER || home.is_library {
             indicator
         } else {
-            self.heap.compound(Atom::COLON, &[Cell::atom(home.name), indicator])
+            self.heap.qualified(home.name, indicator)
         }
     }
 

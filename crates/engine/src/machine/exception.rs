@@ -107,17 +107,11 @@ impl Machine {
                 return heap.variable();
             };
             let indicator = heap.indicator(name, arity);
-            let parts = [
-                heap.compound(
-                    Atom::COLON,
-                    &[Cell::atom(const { Atom::known("system") }), indicator],
-                ),
-                heap.variable(),
-            ];
+            let parts = [heap.qualified(Atom::SYSTEM, indicator), heap.variable()];
             heap.build("context", &parts)
         });
-        let is_rethrown = matches!(culprit, Culprit::Builtin(builtin, _) if builtin.signature.starts_with("$rethrow"));
-        if !is_rethrown {
+        let rethrows = |builtin: &Builtin| builtin.signature.starts_with("$rethrow");
+        if !matches!(culprit, Culprit::Builtin(builtin, _) if rethrows(builtin)) {
             let is_error =
                 ball.is_none_or(|ball| self.heap.arguments::<2>(ball, Atom::ERROR).is_some());
             self.record_callers(code, at, if is_error { CALLERS } else { 0 });

@@ -171,10 +171,7 @@ impl Machine {
             [self.registers[0], self.registers[1], self.registers[2]],
         );
         let goal = self.heap.compound(name, &arguments);
-        self.registers[0] = self.heap.compound(
-            Atom::COLON,
-            &[Cell::atom(self.database.module(ModuleId::SYSTEM).name), goal],
-        );
+        self.registers[0] = self.heap.qualified(Atom::SYSTEM, goal);
         address::CALL
     }
 

@@ -251,9 +251,7 @@ impl Runtime {
     /// A goal for one of the library's predicates that programs cannot see.
     pub(crate) fn hidden_goal(&mut self, name: &str, arguments: &[Cell]) -> Cell {
         let goal = self.machine.heap.build(name, arguments);
-        self.machine
-            .heap
-            .compound(Atom::COLON, &[Cell::atom(const { Atom::known("system") }), goal])
+        self.machine.heap.qualified(Atom::SYSTEM, goal)
     }
 
     /// Hands the host the output and then the reports that have gathered.

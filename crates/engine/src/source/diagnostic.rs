@@ -38,10 +38,9 @@ pub struct Diagnostic {
 
 impl Location {
     pub(super) fn new(source: Arc<str>, text: Arc<String>, span: Span) -> Self {
-        let boundary = |offset: usize| {
-            (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
-        };
-        Self { range: boundary(span.start)..boundary(span.end.max(span.start)), source, text }
+        let [start, end] =
+            [span.start, span.end.max(span.start)].map(|at| super::boundary(&text, at));
+        Self { range: start..end, source, text }
     }
 
     /// The name of the file or text.

@@ -38,6 +38,11 @@ pub(crate) struct Sources {
     pub(crate) bytes: usize,
 }
 
+/// The last place between characters of `text` that is not past `offset`.
+pub(crate) fn boundary(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
 impl SourceText {
     pub(crate) fn new(name: &str, text: String) -> Self {
         Self { name: name.into(), text: Arc::new(text), path: None, operators: None }

@@ -62,6 +62,7 @@ impl Atom {
     pub(crate) const NOT: Self = Self::known("\\+");
     pub(crate) const CALL: Self = Self::known("call");
     pub(crate) const ERROR: Self = Self::known("error");
+    pub(crate) const SYSTEM: Self = Self::known("system");
     pub(crate) const LEVEL: Self = Self::known("$level");
 
     /// The atom for an ASCII character or an entry of [`KNOWN`]. Use it in constants, where any

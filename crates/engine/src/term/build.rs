@@ -68,6 +68,11 @@ impl Heap {
         self.callable(name, arguments)
     }
 
+    /// `Module:Term`.
+    pub(crate) fn qualified(&mut self, module: Atom, term: Cell) -> Cell {
+        self.compound(Atom::COLON, &[Cell::atom(module), term])
+    }
+
     /// `Name/Arity`.
     pub(crate) fn indicator(&mut self, name: Atom, arity: usize) -> Cell {
         self.compound(Atom::SLASH, &[Cell::atom(name), Cell::count(arity)])

@@ -111,6 +111,15 @@ impl Heap {
         }
     }
 
+    /// Unifies each of `terms` with the value in the same place.
+    pub(crate) fn unify_each<const N: usize>(
+        &mut self,
+        terms: [Cell; N],
+        values: [Cell; N],
+    ) -> bool {
+        terms.into_iter().zip(values).all(|(term, value)| self.unify(term, value))
+    }
+
     #[inline(never)]
     fn unify_compounds(&mut self, a: Cell, b: Cell) -> bool {
         let Some([left, right, count]) = self.alike(a, b) else { return false };

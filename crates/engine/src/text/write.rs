@@ -4,6 +4,7 @@
 
 use super::quote::{Escapes, is_plain_name, push_quoted};
 use super::{WriteOptions, variable_name};
+use crate::source::boundary;
 use crate::term::{Atom, Cell, Heap, Outcome, Tag, View};
 use indexmap::IndexSet;
 use prolog_rs_parser::characters::{is_alphanumeric, is_symbol};
@@ -93,8 +94,7 @@ impl Writer<'_> {
             if let Some(limit) = self.options.max_length
                 && self.text.len() > limit
             {
-                let end = (0..=limit).rfind(|&end| self.text.is_char_boundary(end));
-                self.text.replace_range(end.unwrap_or(0).., "...");
+                self.text.replace_range(boundary(&self.text, limit).., "...");
                 return Ok(());
             }
             let size = self.text.len() + size_of_val(&self.tasks[..]);

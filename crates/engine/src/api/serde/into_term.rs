@@ -148,7 +148,11 @@ macro_rules! container {
             type Ok = Term;
             type Error = Error;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Result<()> {
+            $(fn $method<T: Serialize + ?Sized>(
+                &mut self,
+                $($key: &'static str,)?
+                value: &T,
+            ) -> Result<()> {
                 $(self.push($key)?;)?
                 self.$add(value)
             })+

@@ -3,13 +3,14 @@
 use super::{GOALS, clauses};
 use crate::arith::Function;
 use crate::database::{Clause, PredicateId};
+use crate::diagnose::error;
 use crate::diagnose::goals::Goal;
 use crate::diagnose::predicates::Meaning;
 use crate::diagnose::program::{Program, Rule};
 use crate::diagnose::written::stored_functor;
 use crate::diagnose::{Written, warning};
 use crate::machine::Machine;
-use crate::source::{Diagnostic, Severity};
+use crate::source::Diagnostic;
 use crate::term::Tag;
 use prolog_rs_parser::{Node, NodeId};
 
@@ -85,7 +86,9 @@ pub(super) fn column_has_number(
         })
     };
     let is_symbolic = |clause: Clause| {
-        clause.arguments().any(|at| matches!(stored_functor(&machine.heap.atoms, clause.cells(), at), Some(("+" | "*", parts)) if parts.len() == 2))
+        let functor = |at| stored_functor(&machine.heap.atoms, clause.cells(), at);
+        let mut functors = clause.arguments().filter_map(functor);
+        functors.any(|(name, parts)| matches!(name, "+" | "*") && parts.len() == 2)
     };
     let some = || clauses(machine, Some(id)).take(16);
     some()
@@ -124,6 +127,6 @@ impl Written<'_> {
         let (name, parts) = self.functor(node)?;
         let (message, help) =
             crate::diagnose::errors::not_a_function(name, parts.len(), Some(self));
-        Some(Diagnostic::new(Severity::Error, message).at(self.at(node), "").with_help(help))
+        Some(error(message).at(self.at(node), "").with_help(help))
     }
 }

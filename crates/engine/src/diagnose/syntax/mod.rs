@@ -10,7 +10,7 @@ mod repair;
 
 use crate::database::LIBRARIES;
 use crate::machine::Machine;
-use crate::source::{Diagnostic, Severity, SourceText};
+use crate::source::{Diagnostic, SourceText};
 use prolog_rs_parser::{Problem, Span, SyntaxError};
 use repair::{Reason, Repair};
 
@@ -37,7 +37,7 @@ pub(super) fn explain(
 }
 
 fn error(message: impl AsRef<str>) -> Diagnostic {
-    Diagnostic::new(Severity::Error, format!("syntax error: {}", message.as_ref()))
+    super::error(format!("syntax error: {}", message.as_ref()))
 }
 
 /// For the dot in `consult(family.pl)`.

@@ -6,6 +6,7 @@ use super::candidates::Broken;
 use super::{indentation, line_around};
 use crate::database::catalogue;
 use crate::machine::Machine;
+use crate::source::boundary;
 use prolog_rs_parser::{Node, NodeId, Parser, Problem, Span, SyntaxError, Tree};
 use std::collections::{HashMap, HashSet};
 
@@ -76,10 +77,6 @@ pub(super) fn apply<'e>(
         done = span.end;
     }
     mended + text.get(done..part.end).unwrap_or("")
-}
-
-fn boundary(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }
 
 type Arities = HashMap<String, HashSet<usize>>;
