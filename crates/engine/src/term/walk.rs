@@ -56,6 +56,11 @@ pub(super) struct Visits {
 impl Visits {
     pub(super) const SHORT: usize = 1024;
 
+    /// Notices from the first term on.
+    fn at_once(heap_top: usize) -> Self {
+        Self { cells: Self::SHORT, seen: Bits::below(heap_top) }
+    }
+
     #[inline(always)]
     pub(super) fn again(&mut self, term: Cell, size: usize, heap_top: usize) -> bool {
         self.cells += size + 1;
@@ -83,9 +88,10 @@ impl Heap {
         &mut self,
         term: Cell,
         most: usize,
+        mut visits: Visits,
         mut visit: impl FnMut(&mut Self, Cell) -> bool,
     ) -> (bool, usize) {
-        let (mut visits, mut skipped) = (Visits::default(), false);
+        let mut skipped = false;
         let (mut term, mut siblings) = (self.resolve(term), 0..0);
         self.pending.clear();
         loop {
@@ -116,7 +122,7 @@ impl Heap {
 
     /// About how many cells `term` has, or some number above `most`.
     pub(crate) fn size(&mut self, term: Cell, most: usize) -> usize {
-        self.walk(term, most, |_, _| true).1
+        self.walk(term, most, Visits::default(), |_, _| true).1
     }
 
     /// Refuses a copy of `term` that would not fit. A copy passes through a buffer, so it needs its
@@ -134,7 +140,7 @@ impl Heap {
     /// Whether some unbound variable of `term` passes `test`.
     pub(crate) fn any_variable(&mut self, term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {
         let mut found = false;
-        self.walk(term, usize::MAX, |_, variable| {
+        self.walk(term, usize::MAX, Visits::default(), |_, variable| {
             found = test(variable);
             !found
         });
@@ -147,21 +153,31 @@ impl Heap {
 
     /// The unbound variables of `term`, in the order of their first occurrences.
     pub(crate) fn variables(&mut self, term: Cell) -> Vec<Cell> {
-        let mut found = Vec::new();
-        // Each is bound for the rest of the walk, and so is met only once.
-        self.walk(term, usize::MAX, |heap, variable| {
-            heap.cells[variable.address()] = Cell::NIL;
-            found.push(variable);
-            true
-        });
-        found.iter().for_each(|&variable| self.cells[variable.address()] = variable);
-        found
+        let (mut found, mut visits) = (Vec::new(), Visits::default());
+        loop {
+            let is_late = visits.cells == 0;
+            // Each is bound for the rest of the walk, and so is met only once.
+            let (skipped, _) = self.walk(term, usize::MAX, visits, |heap, variable| {
+                heap.cells[variable.address()] = Cell::NIL;
+                found.push(variable);
+                true
+            });
+            found.iter().for_each(|&variable| self.cells[variable.address()] = variable);
+            if !(skipped && is_late && found.len() > 1) {
+                return found;
+            }
+            // A walk that noticed a cycle late has entered it at an arbitrary place.
+            found.clear();
+            visits = Visits::at_once(self.top());
+        }
     }
 
     /// The compound terms at which the cycles of `term` close; none if it is finite.
     pub(crate) fn cycles(&mut self, term: Cell) -> IndexSet<Cell, FxBuildHasher> {
         let mut found = IndexSet::default();
-        if !self.resolve(term).is_compound() || !self.walk(term, usize::MAX, |_, _| true).0 {
+        if !self.resolve(term).is_compound()
+            || !self.walk(term, usize::MAX, Visits::default(), |_, _| true).0
+        {
             return found;
         }
         let (mut entered, mut left) = (Bits::below(self.top()), Bits::below(self.top()));
