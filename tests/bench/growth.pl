@@ -50,6 +50,8 @@ job('look up by two weak keys', N, (Side is truncate(sqrt(N)), each(Side, X, eac
     each(Side, X, each(Side, Y, cell(X, Y, _)))).
 job('change compiled predicates', N, names(N, Names), maplist(call_or_change, Names)).
 job('b_setval on many keys', N, names(N, Names), (maplist(b_setval, Names, Names), maplist(b_getval, Names, _))).
+job('fill a global array', N, gensym(array, A), (g_assign(A, g_array(N)), each(N, I, (J is I - 1, E =.. [A, J], g_assign(E, I))))).
+job(findnsols, N, true, findnsols(N, I, between(1, N, I), _)).
 job(findall, N, true, findall(f(I, _), between(1, N, I), _)).
 job('bagof in one group', N, true, bagof(I, between(1, N, I), _)).
 job('bagof in many groups', N, facts(N), forall(bagof(V, fact(_, V), _), true)).

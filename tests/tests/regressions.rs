@@ -1,7 +1,7 @@
 //! Faults that the generated programs and the measurements of growth once found.
 
 use prolog_rs_engine::Limits;
-use prolog_rs_tests::{check, engine};
+use prolog_rs_tests::{answers, check, engine};
 
 #[test]
 fn a_catch_that_has_exited_stays_so_while_cleanups_run() {
@@ -60,4 +60,54 @@ fn only_a_path_makes_a_first_line_an_interpreter_line() {
         "#!/usr/bin/env prolog-rs\n:- op(200, xf, !).",
         &[("term_to_atom(T, '#!'), T =.. L", "T = #!, L = [!, #]")],
     );
+}
+
+#[test]
+fn an_unbound_goal_under_a_module_is_an_error() {
+    check("", &[("call((true, user:(_, true)))", "instantiation_error")]);
+}
+
+#[test]
+fn an_index_on_two_arguments_keeps_every_clause_in_order() {
+    let mut engine = engine(
+        ":- forall((between(1, 100, X), between(1, 100, Y)), assertz(cell(X, Y, X/Y))).
+         :- asserta(cell(_, 7, column)), assertz(cell(3, _, row)), assertz(cell(3, 7, again)).",
+    );
+    let all = engine.query("forall((between(1, 100, X), between(1, 100, Y)), cell(X, Y, _))");
+    assert!(all.limits(Limits::new().steps(300_000)).holds().unwrap());
+    let goal = "retract(cell(3, 7, _/_)), assertz(cell(3, 7, new)), findall(V, cell(3, 7, V), L)";
+    assert_eq!(
+        answers(&mut engine, "findall(V, cell(3, 7, V), L)"),
+        "L = [column, 3/7, row, again]"
+    );
+    assert_eq!(answers(&mut engine, goal), "L = [column, row, again, new]");
+}
+
+#[test]
+fn many_global_variables_are_kept_apart() {
+    check(
+        "names(Names) :- findall(Name, ( between(1, 50, N), atom_concat(key, N, Name) ), Names).
+         kept :- names(Names), maplist(b_setval, Names, Names), \\+ \\+ b_setval(key7, other),
+             maplist(b_getval, Names, Values), Values == Names.",
+        &[("kept, nb_current(key9, X)", "X = key9"), ("nb_current(key9, _)", "false")],
+    );
+}
+
+#[test]
+fn chunks_of_solutions_do_not_share_their_room() {
+    check(
+        "",
+        &[(
+            "findall(L, findnsols(5, N, between(1, 11, N), L), Ls)",
+            "Ls = [[1, 2, 3, 4, 5], [6, 7, 8, 9, 10], [11]]",
+        )],
+    );
+}
+
+/// A traversal notices a cycle only after going round it for a while.
+#[test]
+fn the_variables_of_a_cyclic_term_are_in_order() {
+    let goal =
+        "\\+ \\+ (T = f(f(f(f(f(T, A), B), C), D), E), term_variables(T, L), L == [A, B, C, D, E])";
+    check("", &[(goal, "true")]);
 }

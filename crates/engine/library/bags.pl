@@ -63,15 +63,20 @@ findnsols(Count, Template, Goal, List) :- findnsols(Count, Template, Goal, List,
 findnsols(Count, Template, Goal, List, Tail) :-
     must_be(nonneg, Count),
     copy_term(Template-Goal, Item-Copy),
-    Chunk = chunk(0, []),
+    Chunk = chunk(0, room([])),
     (   Count =:= 0 -> true
     ;   call(Copy), gather(Chunk, Item, Count)
     ;   true
     ),
-    arg(2, Chunk, Reversed), nb_setarg(1, Chunk, 0), nb_setarg(2, Chunk, []),
-    reverse(Reversed, Items), append(Items, Tail, List).
+    Chunk = chunk(Length, Room), Room =.. [_|Slots], length(Items, Length), append(Items, _, Slots),
+    nb_setarg(1, Chunk, 0), nb_setarg(2, Chunk, room([])),
+    append(Items, Tail, List).
 
+% The room doubles when it is full, so that an item is copied only a few times.
 gather(Chunk, Item, Count) :-
-    Chunk = chunk(Before, Items), After is Before + 1,
-    nb_setarg(1, Chunk, After), nb_setarg(2, Chunk, [Item|Items]),
+    Chunk = chunk(Before, Old), After is Before + 1,
+    (   arg(After, Old, _) -> true
+    ;   Old =.. [_|Slots], append(Slots, Slots, Twice), New =.. [room|Twice], nb_setarg(2, Chunk, New)
+    ),
+    arg(2, Chunk, Room), nb_setarg(After, Room, Item), nb_setarg(1, Chunk, After),
     After =:= Count.

@@ -161,6 +161,6 @@ set_flag(Key, Value) :- key(Key, Plain), retractall(flag(Plain, _)), assertz(fla
 %! nb_current(?Name, ?Value)
 %  The global variable Name has Value.
 nb_current(Name, Value) :-
-    '$global_names'(Names),
-    ( var(Name) -> sort(Names, Sorted), member(Name, Sorted) ; memberchk(Name, Names) ),
-    nb_getval(Name, Value).
+    ( var(Name) -> '$global_names'(Names), sort(Names, Sorted), member(Name, Sorted) ; atom(Name) ),
+    catch(nb_getval(Name, Found), error(existence_error(variable, _), _), fail),
+    Value = Found.
