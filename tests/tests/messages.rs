@@ -201,3 +201,13 @@ fn huge_texts_and_terms_give_short_messages() {
         assert!(error.to_string().len() < 400, "{goal}");
     }
 }
+
+#[test]
+fn an_error_that_is_unwrapped_reads_as_its_message() {
+    let error = Engine::new().query("listing(nothing)").holds().unwrap_err();
+    assert_eq!(
+        format!("{error:?}"),
+        "Exception\n  query:1:1: no predicate called `nothing` is defined\n    \
+         help: check its spelling, and that its file has been consulted"
+    );
+}

@@ -142,7 +142,9 @@ fn the_tracer_takes_one_key_at_each_port() {
     let mut terminal = Terminal::open(&folder, &["family.pl"], false);
     terminal.ask("trace.").at("[trace]  ?- ").press("parent(tom, X).\r");
     terminal.see("Call: ").see(" ? ").press("\r").see("creep\n");
-    terminal.see("Exit: ").see(" ? ").press("c").see("creep\nX = bob ").press("\r");
+    terminal.see("Exit: ").see(" ? ").press("c");
+    assert_eq!(terminal.until("X = bob ").matches("creep").count(), 1);
+    terminal.press("\r");
     terminal.at("[trace]  ?- ").press("nodebug.\r").see("true.\n");
     assert!(!terminal.see(EDITING).until("?- ").contains("trace"));
 }

@@ -209,7 +209,6 @@ show(Line, Port, Depth) :-
         get_single_char(Code),
         ( key(Code, Action) -> true ; Action = help ),
         format(user_error, '~w~n', [Action]),
-        format(user_error, '~w~n', [Action]),
         (   Action == help
         ->  format(user_error, 'Enter or c creep, s skip, l leap, r retry, f fail, a abort, n nodebug~n', []),
             show(Line, Port, Depth)

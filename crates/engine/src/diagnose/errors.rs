@@ -64,8 +64,14 @@ fn standard(
     let words = |text: &str| text.trim_matches(['\'', '"']).replace('_', " ");
     let (message, help): (String, Option<String>) = match (&*name, &shown[..]) {
         ("instantiation_error", []) => return Some(scene.unbound(place)),
-        ("existence_error", ["procedure", _]) => {
-            return Some(as_called(machine, culprit, scene.module)?.undefined(machine, place).0);
+        ("existence_error", ["procedure", name]) => {
+            match as_called(machine, culprit, scene.module) {
+                Some(called) => return Some(called.undefined(machine, place).0),
+                None => (
+                    format!("no predicate called `{name}` is defined"),
+                    Some("check its spelling, and that its file has been consulted".into()),
+                ),
+            }
         }
         (
             "permission_error",
