@@ -20,7 +20,7 @@
     format('~w fails.~n', [Query]),
     % A query of one goal is trivially part of its own conflict.
     ( All = [goal(_, query, _)|Goals], \+ memberchk(goal(_, query, _), Goals) -> true ; Goals = All ),
-    (   Goals = [goal(_, _, needed)]
+    (   findall(needed, member(goal(_, _, needed), Goals), [_]), \+ memberchk(goal(_, _, unchecked), Goals)
     ->  section(needed, 'This goal cannot hold', Goals, Names)
     ;   memberchk(budget, Doubts)
     ->  section(needed, 'These goals are part of the conflict', Goals, Names)

@@ -47,6 +47,8 @@ impl Origin {
 
 /// How many callers are recorded: enough to get past the library's, or to see a cycle.
 const CALLERS: usize = 24;
+/// With more choice points than this, their calls are taken for the cause of running into a limit.
+const RUNAWAY_CHOICES: usize = 10_000;
 /// Values that are larger than this are not worth a copy at each error.
 const SHOWN_CELLS: usize = 1 << 14;
 
@@ -119,6 +121,9 @@ impl Machine {
                 *exception.0,
                 Raised::Error { name: "resource_error", .. } | Raised::Limit(_)
             );
+            if !is_affordable {
+                self.record_open_calls(code);
+            }
             self.record_values(
                 code,
                 at,
@@ -171,6 +176,17 @@ impl Machine {
             }
         }
         (self.trace.addresses, self.trace.site) = (addresses, self.site);
+    }
+
+    /// A recursion in last calls leaves no frames, but a search leaves choice points.
+    fn record_open_calls(&mut self, code: &Code) {
+        if self.choices.len() > RUNAWAY_CHOICES {
+            let newest = self.choices.iter().rev().take(CALLERS);
+            let calls = newest.filter_map(|choice| choice.continuation.checked_sub(1));
+            self.trace
+                .addresses
+                .extend(calls.filter(|&at| code.instructions[at as usize].is_call()));
+        }
     }
 
     fn record_values(

@@ -30,8 +30,10 @@ impl Program<'_> {
         let (other, sum) =
             [(left, right), (right, left)].into_iter().find(|&(_, sum)| written.is_sum(sum))?;
         let (other_text, sum_text) = (written.text(other), written.text(sum));
+        let has_number = |sum| written.within(sum).any(|node| written.is_number(node));
+        let is_equation = self.has_failed && written.is_sum(other) && has_number(sum);
         let help = match written.variable(other) {
-            None if written.is_number(other) => {
+            None if written.is_number(other) || is_equation => {
                 format!(
                     "write `{} {} {}`",
                     written.text(left),
@@ -53,8 +55,8 @@ impl Program<'_> {
                         .position(|&part| written.variable(part) == Some(name));
                     index.is_some_and(|index| column_has_number(machine, id, Some(index)).is_some())
                 });
-                let has_number = written.within(sum).any(|node| written.is_number(node));
-                let is_pair = matches!(written.functor(sum), Some(("-" | "/", _))) && !has_number;
+                let is_pair =
+                    matches!(written.functor(sum), Some(("-" | "/", _))) && !has_number(sum);
                 let is_likely = is_counted || self.has_failed && written.head.is_some() && !is_pair;
                 is_likely
                     .then(|| format!("if a number is meant, write `{other_text} is {sum_text}`"))?

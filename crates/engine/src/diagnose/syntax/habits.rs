@@ -3,7 +3,7 @@
 use super::candidates::{Broken, point};
 use super::line_around;
 use super::repair::Reason;
-use prolog_rs_parser::{Problem, Span};
+use prolog_rs_parser::{Problem, Span, TokenKind};
 
 const NOT_EQUAL: &str = "not-equal is written `\\=` for terms, or `=\\=` for numbers";
 
@@ -97,6 +97,7 @@ impl Broken<'_> {
             "if" if self.text[span.end..self.error.clause.end].contains("then") => {
                 return self.conditional(index);
             }
+            "|" if index == self.at => return self.absolute_value(index, line),
             "=" if self.spelling(index + 1) == "<" => (
                 2,
                 Span { end: self.tokens[index + 1].span.end, ..span },
@@ -125,6 +126,19 @@ impl Broken<'_> {
         let edits = (first..self.tokens.len()).filter_map(meant).collect();
         self.propose_all(0, edits).reason =
             Reason::Known("a conditional is written `( Condition -> Then ; Else )`");
+    }
+
+    /// `|A - B|`, however often on the rest of the `line`.
+    fn absolute_value(&mut self, first: usize, line: Span) {
+        let rest =
+            self.tokens[first..].iter().take(64).take_while(|token| token.span.end <= line.end);
+        let bars = rest.filter(|token| token.kind == TokenKind::Punctuation('|'));
+        let meant = ["abs(", ")"].map(String::from).into_iter().cycle();
+        let edits: Vec<_> = bars.map(|token| token.span).zip(meant).collect();
+        if edits.len() % 2 == 0 {
+            self.propose_all(4, edits).reason =
+                Reason::Known("an absolute value is written `abs(X)`");
+        }
     }
 
     fn typography(&mut self, line: Span) {

@@ -99,8 +99,13 @@ impl Broken<'_> {
             let (before, after) = (&text[..at], &text[at..]);
             let (cost, span, sentence) = match c {
                 '\'' if before.ends_with(is_letter) && after[1..].starts_with(is_letter) => {
-                    self.propose(4, Span { start: at, end: at + 1 }, "''").reason =
-                        Reason::Known("an apostrophe inside quotes must be written twice");
+                    let (new, sentence) = if at == open.start {
+                        ("_", "a name without quotes cannot hold an apostrophe")
+                    } else {
+                        ("''", "an apostrophe inside quotes must be written twice")
+                    };
+                    self.propose(4, Span { start: at, end: at + 1 }, new).reason =
+                        Reason::Known(sentence);
                     continue;
                 }
                 '\'' | '"' if at > open.start => (

@@ -1,0 +1,2 @@
+first(S) :-
+    member(screen(Newton's_Laws, laws), S).
