@@ -134,6 +134,8 @@ fn rust_predicates_behave_like_others() {
         ] {
             assert_eq!(answers(&mut pl, goal), expected, "{goal}");
         }
+        let unlent = pl.query("port(_)").holds().unwrap_err();
+        assert!(unlent.to_string().ends_with("this query was lent no `u16`"), "{unlent}");
     }
 }
 

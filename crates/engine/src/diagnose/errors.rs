@@ -87,6 +87,10 @@ fn standard(
             let found = error(format!("expected {}, but {found}", kind(expected))).at(place, "");
             return Some(Diagnostic { help: conversion(expected, value).map(Into::into), ..found });
         }
+        ("existence_error", ["host_data", name]) => (
+            format!("this query was lent no `{}`", name.trim_matches('\'')),
+            Some("lend it from Rust with `query(..).data(&value)`".into()),
+        ),
         ("existence_error", ["source_sink", file]) => {
             match file.strip_prefix("library(").and_then(|rest| rest.strip_suffix(')')) {
                 Some(library) => {
