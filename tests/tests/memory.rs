@@ -1,6 +1,6 @@
 //! The memory limit holds by every route, and loops that keep nothing stay within it.
 
-use prolog_rs_engine::{Engine, Limits};
+use prolog_rs_engine::{Engine, ErrorKind, Limits, Term};
 use prolog_rs_tests::answers;
 
 const LIMIT: usize = if cfg!(debug_assertions) { 1 << 20 } else { 16 << 20 };
@@ -99,6 +99,23 @@ fn every_route_to_the_limit_ends_in_an_error() {
     let base = limited();
     for route in ROUTES {
         check(&base, &format!("catch(({route}), error(E, _), write(E))"), "resource_error(memory)");
+    }
+}
+
+#[test]
+fn copies_for_the_host_stay_within_the_limit() {
+    let mut engine = limited();
+    engine.define("take", |_, (_,): (Term,)| Ok(Some(()))).unwrap();
+    let (small, large) = (LIMIT / 400, LIMIT / 100);
+    assert!(engine.query(format!("numlist(1, {small}, L), take(L)")).first().unwrap().is_some());
+    for (rest, kind) in [
+        ("true", ErrorKind::MemoryLimit),
+        ("take(L), fail", ErrorKind::MemoryLimit),
+        ("throw(L)", ErrorKind::Exception),
+    ] {
+        let error = engine.query(format!("numlist(1, {large}, L), {rest}")).first().unwrap_err();
+        assert_eq!(error.kind(), kind, "{rest}");
+        assert!(error.term().is_none_or(|ball| ball.to_string().contains("resource_error")));
     }
 }
 

@@ -59,6 +59,10 @@ impl Answer {
         allows_cycles: bool,
     ) -> Result<Self> {
         let heap = &mut machine.heap;
+        if heap.reserve_export(values).and_then(|()| heap.reserve_export(residuals)).is_err() {
+            let message = "the memory limit was reached: the answer is too large to hand over";
+            return Err(Error::new(ErrorKind::MemoryLimit, message));
+        }
         let cycles = heap.cycles(values);
         if !cycles.is_empty() && !allows_cycles {
             return Err(Error::new(ErrorKind::Conversion, "the answer is a cyclic term"));

@@ -145,8 +145,11 @@ fn failure(runtime: &mut Runtime, ending: Ending, goal: &Goal) -> Error {
             let ball = machine.heap.load(&ball.0);
             let is_memory = diagnose::is_out_of_memory(machine, ball);
             let kind = if is_memory { ErrorKind::MemoryLimit } else { ErrorKind::Exception };
-            let ball = Naming::default().export(&machine.heap, ball);
-            Error::diagnosed(kind, vec![diagnostic]).with_term(ball)
+            let error = Error::diagnosed(kind, vec![diagnostic]);
+            match machine.heap.reserve_export(ball) {
+                Ok(()) => error.with_term(Naming::default().export(&machine.heap, ball)),
+                Err(_) => error,
+            }
         }
     }
 }

@@ -126,6 +126,7 @@ fn export(heap: &mut Heap, inputs: &[Cell]) -> Outcome<(Vec<Term>, Names)> {
         if heap.resolve(input).is_compound() && !heap.cycles(input).is_empty() {
             return Err(Exception::representation("acyclic_term"));
         }
+        heap.reserve_export(input)?;
         terms.push(naming.export(heap, input));
     }
     Ok((terms, naming.into_names()))

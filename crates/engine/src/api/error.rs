@@ -39,7 +39,8 @@ pub enum ErrorKind {
     StepLimit,
     /// The time limit was reached.
     TimeLimit,
-    /// The memory limit was reached, and nothing caught the `resource_error`.
+    /// The memory limit was reached and nothing caught the `resource_error`, or an answer would
+    /// have passed it.
     MemoryLimit,
     /// The [`Interrupt`](crate::Interrupt) was triggered.
     Interrupted,
@@ -145,7 +146,7 @@ impl Error {
         &self.0.diagnostics
     }
 
-    /// The term that was thrown.
+    /// The term that was thrown, unless a copy of it would have passed the memory limit.
     pub fn term(&self) -> Option<&Term> {
         self.0.ball.as_ref()
     }

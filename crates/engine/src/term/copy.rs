@@ -75,7 +75,7 @@ impl Heap {
             let copy = *copies.entry(term).or_insert(address);
             (copy != address).then_some(Some(copy))
         });
-        self.meter.spend(copies.len() * 32);
+        self.meter.spend((out.len() - start) * 8 + copies.len() * 32);
     }
 
     /// Copies breadth first, with `out` as the queue. `known` gets each compound term or box, its

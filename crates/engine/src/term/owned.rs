@@ -3,7 +3,8 @@
 //! Texts are copied on their way to and from a heap. Sharing them would have the threads that use
 //! one goal or one program fight over the counts of their owners.
 
-use super::{Atom, Cell, Heap, Number, View};
+use super::walk::{Bits, Visits};
+use super::{Atom, Cell, Exception, Heap, Number, Outcome, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -143,7 +144,18 @@ impl Eq for Term {}
 /// The variables of owned terms that were put on a heap, in order of appearance.
 pub(crate) type Names = indexmap::IndexMap<Arc<str>, Cell, foldhash::fast::RandomState>;
 
+/// About how many cells' worth of memory an owned term takes for each that [`Heap::size`] counts.
+const OWNED_GROWTH: usize = 8;
+
 impl Heap {
+    /// Refuses an owned copy of `term` that would not fit, so that a program cannot pass its memory
+    /// limit by handing something large to the host.
+    pub(crate) fn reserve_export(&mut self, term: Cell) -> Outcome<()> {
+        let most = self.ceiling / OWNED_GROWTH;
+        let fits = self.top() <= most / 2 || self.size(term, most) <= most;
+        if fits { Ok(()) } else { Err(Exception::memory()) }
+    }
+
     /// Builds `term` here. Its variables are looked up in `names`, or added.
     pub(crate) fn import(&mut self, term: &Term, names: &mut Names) -> Cell {
         let root = self.variable().address();
@@ -195,16 +207,26 @@ impl Heap {
         let (mut work, mut done) = (vec![(term, true)], Vec::new());
         // `None` while the term's arguments are being copied.
         let mut copies: FxHashMap<Cell, Option<Term>> = FxHashMap::default();
+        let (root, mut repeated) = (term, None::<Bits>);
         while let Some((term, entering)) = work.pop() {
+            // In a large term it pays to find the few parts that are worth remembering.
+            if repeated.is_none() && copies.len() > Visits::SHORT.max(self.top() / 256) {
+                repeated = Some(self.repeated(&[root]));
+            }
+            let may_repeat = || repeated.as_ref().is_none_or(|bits| bits.contains(term.address()));
             match (self.view(term), copies.get(&term)) {
                 (View::Compound(functor, arguments), _) if !entering => {
                     let arguments = done.split_off(done.len() - arguments.len());
                     let copy = Term::from_parts(text(functor), arguments);
-                    copies.insert(term, Some(copy.clone()));
+                    if may_repeat() {
+                        copies.insert(term, Some(copy.clone()));
+                    }
                     done.push(copy);
                 }
                 (View::Compound(_, arguments), None) => {
-                    copies.insert(term, None);
+                    if may_repeat() {
+                        copies.insert(term, None);
+                    }
                     work.push((term, false));
                     work.extend(arguments.rev().map(|address| (self.at(address), true)));
                 }

@@ -201,7 +201,7 @@ impl Heap {
 
     /// The addresses of the compound terms and boxes that `roots` reach in several ways, also by
     /// way of attributes.
-    pub(crate) fn repeated(&mut self, roots: &[Cell]) -> Bits {
+    pub(crate) fn repeated(&self, roots: &[Cell]) -> Bits {
         let (mut once, mut again) = (Bits::below(self.top()), Bits::below(self.top()));
         let mut work = roots.to_vec();
         while let Some(term) = work.pop().map(|term| self.resolve(term)) {
@@ -211,7 +211,6 @@ impl Heap {
                 (Tag::Boxed, _) => 0..0,
                 _ => continue,
             };
-            self.meter.spend(16 + inside.len());
             if once.insert(term.address()) {
                 work.extend(self.cells[inside].iter().rev().filter(|cell| cell.is_pointer()));
             } else {
