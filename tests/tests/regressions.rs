@@ -111,3 +111,9 @@ fn the_variables_of_a_cyclic_term_are_in_order() {
         "\\+ \\+ (T = f(f(f(f(f(T, A), B), C), D), E), term_variables(T, L), L == [A, B, C, D, E])";
     check("", &[(goal, "true")]);
 }
+
+/// As in SWI-Prolog.
+#[test]
+fn retract_has_its_effect_before_a_hook_refuses() {
+    check(":- dynamic d/1. d(a).", &[("dif(X, a), retract(d(X)) ; d(X)", "false")]);
+}

@@ -470,6 +470,8 @@ impl Reference {
                 true
             }
             ("retract", [clause]) => {
+                // Hooks run after the clause has gone, which eager unification cannot imitate.
+                self.store(clause)?;
                 self.each_clause(&clause.parts().1[0], |identity, head, body| {
                     let own = apply(":-", [head.clone(), body.clone()]);
                     all([equal(clause, &own), apply("erase", [number(identity)])])
