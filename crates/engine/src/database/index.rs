@@ -106,7 +106,7 @@ impl Clause<'_> {
 /// About how many of `count` keys differ, from the share of as many bits that their hashes miss.
 fn variety(keys: impl Iterator<Item = Cell>, count: usize) -> usize {
     let (mut hit, hasher) = (Bits::below(count), foldhash::quality::FixedState::default());
-    let bit = |key: Cell| ((hasher.hash_one(key) >> 32) * count as u64 >> 32) as usize;
+    let bit = |key: Cell| (((hasher.hash_one(key) >> 32) * count as u64) >> 32) as usize;
     let missed = count - keys.filter(|&key| hit.insert(bit(key))).count();
     (count as f64 * (count as f64 / missed as f64).ln().min(1.0)) as usize
 }
