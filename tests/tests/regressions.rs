@@ -104,6 +104,11 @@ fn chunks_of_solutions_do_not_share_their_room() {
     );
 }
 
+#[test]
+fn no_empty_chunk_follows_a_goal_that_has_ended() {
+    check("", &[("findnsols(2, N, between(1, 4, N), L)", "L = [1, 2] ; L = [3, 4]")]);
+}
+
 /// A traversal notices a cycle only after going round it for a while.
 #[test]
 fn the_variables_of_a_cyclic_term_are_in_order() {

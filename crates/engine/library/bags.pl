@@ -65,7 +65,7 @@ findnsols(Count, Template, Goal, List, Tail) :-
     copy_term(Template-Goal, Item-Copy),
     Chunk = chunk(0, room([])),
     (   Count =:= 0 -> true
-    ;   call(Copy), gather(Chunk, Item, Count)
+    ;   call_cleanup(Copy, Ended = true), gather(Chunk, Item, Count), ( Ended == true -> ! ; true )
     ;   true
     ),
     Chunk = chunk(Length, Room), Room =.. [_|Slots], length(Items, Length), append(Items, _, Slots),
