@@ -24,6 +24,8 @@ pub(super) struct Record<'a> {
 
 const ALIVE: u64 = u64::MAX;
 const HEADER: usize = 3;
+/// Where in the header `died` is.
+const DIED: usize = 1;
 
 /// Indexes that clones built over the records that they share, so that each is built once.
 type Lent = Vec<Index>;
@@ -69,6 +71,11 @@ fn position_at(start: usize) -> u32 {
     (start + HEADER - 1) as u32
 }
 
+#[inline(always)]
+fn start_of(position: u32) -> usize {
+    position as usize + 1 - HEADER
+}
+
 impl Records {
     pub(super) fn len(&self) -> usize {
         self.positions.len()
@@ -80,9 +87,9 @@ impl Records {
 
     #[inline(always)]
     pub(super) fn at(&self, position: u32) -> Record<'_> {
-        let start = position as usize + 1 - HEADER;
+        let start = start_of(position);
         let record = Record::read(self.cells.unchanged_from(start), position);
-        self.cells.change_at(start + 1).map_or(record, |died| Record { died: died.0, ..record })
+        self.cells.change_at(start + DIED).map_or(record, |died| Record { died: died.0, ..record })
     }
 
     #[inline]
@@ -104,7 +111,7 @@ impl Records {
             (start < cells.len()).then(|| Record::read(&cells[start..], position_at(start)))
         };
         let records = std::iter::successors(starting(0), move |last: &Record| {
-            starting(last.position as usize + 1 + last.clause.cells().len())
+            starting(start_of(last.position) + last.length())
         });
         Some((
             records,
@@ -124,7 +131,7 @@ impl Records {
 
     #[inline]
     pub(super) fn kill(&mut self, position: u32, generation: u64) {
-        self.cells[position as usize - 1] = Cell(generation);
+        self.cells[start_of(position) + DIED] = Cell(generation);
     }
 
     /// Frees the records that `keep` refuses. Returns the new position for each old number.
@@ -132,7 +139,7 @@ impl Records {
         let (cells, positions) = (self.cells.own(), self.positions.own());
         let (mut moved, mut end) = (std::mem::take(positions), 0);
         for position in &mut moved {
-            let start = *position as usize + 1 - HEADER;
+            let start = start_of(*position);
             let record = Record::read(&cells[start..], *position);
             *position = 0;
             if let (true, length) = (keep(&record), record.length()) {

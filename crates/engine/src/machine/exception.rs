@@ -117,17 +117,17 @@ impl Machine {
             let is_error =
                 ball.is_none_or(|ball| self.heap.arguments::<2>(ball, Atom::ERROR).is_some());
             self.record_callers(code, at, if is_error { CALLERS } else { 0 });
-            let is_affordable = !matches!(
+            let has_run_out = matches!(
                 *exception.0,
                 Raised::Error { name: "resource_error", .. } | Raised::Limit(_)
             );
-            if !is_affordable {
+            if has_run_out {
                 self.record_open_calls(code);
             }
             self.record_values(
                 code,
                 at,
-                if is_error && is_affordable { culprit } else { Culprit::Unknown },
+                if is_error && !has_run_out { culprit } else { Culprit::Unknown },
                 name,
             );
         }

@@ -153,23 +153,26 @@ impl Heap {
 
     /// The unbound variables of `term`, in the order of their first occurrences.
     pub(crate) fn variables(&mut self, term: Cell) -> Vec<Cell> {
-        let (mut found, mut visits) = (Vec::new(), Visits::default());
-        loop {
-            let is_late = visits.cells == 0;
-            // Each is bound for the rest of the walk, and so is met only once.
-            let (skipped, _) = self.walk(term, usize::MAX, visits, |heap, variable| {
-                heap.cells[variable.address()] = Cell::NIL;
-                found.push(variable);
-                true
-            });
-            found.iter().for_each(|&variable| self.cells[variable.address()] = variable);
-            if !(skipped && is_late && found.len() > 1) {
-                return found;
-            }
-            // A walk that noticed a cycle late has entered it at an arbitrary place.
-            found.clear();
-            visits = Visits::at_once(self.top());
+        let (found, skipped) = self.variables_met(term, Visits::default());
+        if !skipped || found.len() <= 1 {
+            return found;
         }
+        // A walk that noticed a cycle late has entered it at an arbitrary place.
+        drop(found);
+        self.variables_met(term, Visits::at_once(self.top())).0
+    }
+
+    /// The variables in the order in which a walk meets them, and whether it skipped a part.
+    fn variables_met(&mut self, term: Cell, visits: Visits) -> (Vec<Cell>, bool) {
+        let mut found = Vec::new();
+        // Each is bound for the rest of the walk, and so is met only once.
+        let (skipped, _) = self.walk(term, usize::MAX, visits, |heap, variable| {
+            heap.cells[variable.address()] = Cell::NIL;
+            found.push(variable);
+            true
+        });
+        found.iter().for_each(|&variable| self.cells[variable.address()] = variable);
+        (found, skipped)
     }
 
     /// The compound terms at which the cycles of `term` close; none if it is finite.
